@@ -1,0 +1,1 @@
+"""A handwritten-digit laboratory."""

@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: layers, losses, optimizers and the step loop."""
