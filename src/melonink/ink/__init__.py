@@ -1,0 +1,1 @@
+"""Pictures of ink: decoding, normalizing, augmenting and drawing them."""

@@ -1,0 +1,90 @@
+"""Tell the digit from the other marks on its paper: a frame, a line along the edge, stray dots."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from melonink.ink.paper import Stack
+
+VISIBLE = 0.25
+"""Ink weaker than this share of the strongest is the fringe of a mark, and no mark by itself."""
+
+
+def keep_digit(ink: Stack) -> Stack:
+    """Erase, in place, all that is not part of each picture's digit."""
+    top, bottom = span((ink > VISIBLE).any(axis=2))
+    left, right = span((ink > VISIBLE).any(axis=1))
+    each = np.arange(len(ink))
+    # Only a box has ink in all four corners of its own outline.
+    boxed = np.min([ink[each, y, x] for y in (top, bottom - 1) for x in (left, right - 1)], axis=0) > VISIBLE
+    for index in np.flatnonzero(boxed):
+        _erase_box(ink[index, top[index] : bottom[index], left[index] : right[index]])
+
+    within_picture = np.pad(np.ones((1, 3, 3), bool), ((1, 1), (0, 0), (0, 0)))
+    marks, _ = ndimage.label(ink > VISIBLE, within_picture)
+    last = np.maximum.accumulate(marks.max(axis=(1, 2)))
+    counts = np.diff(last, prepend=0)
+    for index in np.flatnonzero(counts > 1):
+        own = np.maximum(marks[index] - (last[index] - counts[index]), 0)
+        marks[index] = np.append(False, _belonging(own, ink[index]))[own]
+    ink *= ndimage.maximum_filter(marks > 0, size=(1, 3, 3))
+    return ink
+
+
+def span(inked: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Along the last axis, the first true position and the one after the last."""
+    return inked.argmax(axis=-1), inked.shape[-1] - inked[..., ::-1].argmax(axis=-1)
+
+
+def _erase_box(ink: Stack) -> None:
+    """Erase four ruled sides, even where the digit touches them. A square 0 or 8 holds no digit, and stays."""
+    visible = ink > VISIBLE
+    top, bottom = span(visible.mean(axis=1) < 0.95)
+    left, right = span(visible.mean(axis=0) < 0.95)
+    if min(top, left) > 0 and bottom < ink.shape[0] and right < ink.shape[1]:
+        inside = np.zeros_like(visible)
+        inside[top + 1 : bottom - 1, left + 1 : right - 1] = True
+        if (visible & inside).any(axis=1).sum() > max(len(ink) / 8, 2 * top):
+            ink *= inside
+
+
+def _belonging(marks: NDArray[np.int32], ink: Stack) -> NDArray[np.bool_]:
+    """For each of one picture's marks, numbered from 1, whether it is part of the digit."""
+    slices = ndimage.find_objects(marks)
+    starts = np.array([(rows.start, columns.start) for rows, columns in slices])
+    stops = np.array([(rows.stop, columns.stop) for rows, columns in slices])
+    lengths = (stops - starts).max(axis=1)
+    area = np.bincount(marks.ravel())[1:]
+    strength = np.bincount(marks.ravel(), ink.ravel())[1:] / area
+
+    candidate = np.ones(len(slices), bool)
+    for index in np.argsort(-lengths)[:4]:  # a frame may come as four lines
+        others = candidate & (np.arange(len(slices)) != index)
+        own = marks == index + 1
+        if _lines_the_edge(own, lengths[index]):
+            candidate[index] = not (lengths[others] > max(marks.shape) / 8).any()
+        elif _is_hollow(own[slices[index]]):
+            enclosed = (starts > starts[index]).all(axis=1) & (stops < stops[index]).all(axis=1)
+            candidate[index] = not (lengths[others & enclosed] > lengths[index] / 4).any()
+
+    main = np.argmax(candidate * np.sqrt(area * lengths) * strength**3)
+    strokes = candidate & (lengths >= 0.3 * lengths[main]) & (strength >= 0.6 * strength[main])
+    start, stop = starts[strokes].min(axis=0), stops[strokes].max(axis=0)
+    # A crumb of a broken stroke lies close to the rest, and the further off the larger it must be.
+    distance = np.maximum(start - stops, starts - stop).max(axis=1)
+    reach = np.minimum(lengths, 0.15 * (stop - start).max())
+    return np.asarray(strokes | candidate & (distance <= reach) & (lengths <= lengths[main]))
+
+
+def _lines_the_edge(mark: NDArray[np.bool_], length: int) -> bool:
+    """Whether a mark runs the picture's whole length and never comes near its middle."""
+    return length >= 0.95 * min(mark.shape) and not _middle(mark, margin=0.15).any()
+
+
+def _is_hollow(mark: NDArray[np.bool_]) -> bool:
+    return not _middle(mark, margin=0.25).any()
+
+
+def _middle(mark: NDArray[np.bool_], margin: float) -> NDArray[np.bool_]:
+    rows, columns = (round(margin * side) for side in mark.shape)
+    return mark[rows : mark.shape[0] - rows, columns : mark.shape[1] - columns]

@@ -1,0 +1,87 @@
+"""Bring any picture of a digit into MNIST's form: light on black, 20 pixels tall, centered in 28×28.
+
+The steps are `paper.lift_ink`, `marks.keep_digit` and `form.fit_all`. A picture that has the form already passes
+unchanged, so normalizing twice is normalizing once.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from melonink.ink.decode import Picture
+from melonink.ink.form import SIDE, fit_all, has_mnist_form
+from melonink.ink.marks import keep_digit, span
+from melonink.ink.paper import lift_ink
+
+_WORKING_SIDE = 256  # larger pictures are scaled down to this
+_PIXELS_AT_ONCE = 200_000  # few enough for the intermediate arrays to stay in the processor's cache
+
+
+def normalize(picture: Picture) -> Picture:
+    """One picture of any size, color and paper as (28, 28); all zeros if it is blank."""
+    gray = _clearest_channel(picture)
+    if max(gray.shape) > _WORKING_SIDE:
+        gray = _shrink(_close_up(gray))
+    return np.asarray(normalize_all(gray[None])[0])
+
+
+def normalize_all(images: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Gray pictures (n, height, width) as (n, 28, 28), each exactly as `normalize` gives it."""
+    result = np.empty((len(images), SIDE, SIDE), np.uint8)
+    if max(images.shape[1:]) > _WORKING_SIDE:
+        for index, image in enumerate(images):
+            result[index] = normalize(image)
+        return result
+    step = _PIXELS_AT_ONCE // math.prod(images.shape[1:])
+    for start in range(0, len(images), step):
+        result[start : start + step] = _normalize_stack(images[start : start + step])
+    return result
+
+
+def fit(ink: Picture) -> Picture:
+    """Light ink on black, already free of other marks, as (28, 28): crop, stroke width, size and center."""
+    return np.asarray(fit_all(ink[None])[0])
+
+
+def resize(picture: Picture) -> Picture:
+    """The whole picture in gray as (28, 28), for models whose input is not ink."""
+    return np.asarray(Image.fromarray(picture).convert("L").resize((SIDE, SIDE), Image.Resampling.BILINEAR))
+
+
+def _normalize_stack(images: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    ready = has_mnist_form(images)
+    if ready.all():
+        return images
+    result = np.empty((len(images), SIDE, SIDE), np.uint8)
+    negative = has_mnist_form(~images)
+    if (ready | negative).any():
+        result[ready], result[negative] = images[ready], ~images[negative]
+    if (rest := ~(ready | negative)).any():
+        result[rest] = fit_all(keep_digit(lift_ink(images[rest])))
+    return result
+
+
+def _clearest_channel(picture: Picture) -> Picture:
+    """The color channel with the sharpest edges. Plain gray would lose yellow on white, or red on green."""
+    if picture.ndim == 2:
+        return picture
+    small = _shrink(picture).astype(np.float32)
+    edges = sum((np.diff(small, axis=axis) ** 2).sum(axis=(0, 1)) for axis in (0, 1))
+    return picture[..., np.argmax(edges)]
+
+
+def _shrink(picture: Picture) -> Picture:
+    return np.asarray(Image.fromarray(picture).reduce(math.ceil(max(picture.shape[:2]) / _WORKING_SIDE)))
+
+
+def _close_up(gray: Picture) -> Picture:
+    """The part around the digit, found on a small copy, so that a small digit keeps its detail."""
+    small = _shrink(gray)
+    inked = keep_digit(lift_ink(small[None]))[0] > 0
+    factor = max(gray.shape) / max(small.shape)
+    (top, bottom), (left, right) = span(inked.any(axis=1)), span(inked.any(axis=0))
+    margin = max(bottom - top, right - left) / 4 + 2
+    top, left = (max(0, int((edge - margin) * factor)) for edge in (top, left))
+    return gray[top : int((bottom + margin) * factor), left : int((right + margin) * factor)]
