@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import logging
+import os
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,26 +13,47 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import caching
+from numba.core import caching, ccallback, codegen, types
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_FEATURES = (
+    codegen.get_host_cpu_features() if numba.config.CPU_FEATURES is None else numba.config.CPU_FEATURES
+)
+LANES = int(os.environ.get("MELONINK_LANES", 16 if "+avx512f" in _FEATURES else 8))
+"""The floats in one vector. Either 8 or 16 is correct on any processor, so tests can try both."""
+
 # Full `fastmath` would compile the test for NaN away, and with it the test for divergence.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz", "arcp"}}
+_OPTIONS = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz", "arcp"}}
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and its machine code is kept on disk."""
-    compiled = numba.njit(function, no_cfunc_wrapper=True, **_OPTIONS)
-    with suppress(RuntimeError):  # no folder can be written, so every process compiles for itself
-        compiled._cache = _Cache(function)
-    return cast(Function, compiled)
+    return cast(
+        Function, _cached(numba.njit(function, nogil=True, no_cfunc_wrapper=True, **_OPTIONS), function)
+    )
 
 
 def inner(function: Function) -> Function:
     """Compile a function that only kernels call. It counts no references, so it cannot allocate arrays."""
     compiled = numba.njit(function, no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False, **_OPTIONS)
+    resolve = compiled.get_call_template  # which would compile once more for each constant argument
+    compiled.get_call_template = lambda args, keywords: resolve(tuple(map(types.unliteral, args)), keywords)
     return cast(Function, compiled)
+
+
+def callback(function: Callable[..., None], arguments: tuple[object, ...]) -> Any:
+    """Compile, now, a function that kernels call by its `address`. Like `inner`, it cannot allocate."""
+    options = {"_nrt": False, **_OPTIONS}
+    compiled = _cached(ccallback.CFunc(function, (arguments, types.void), {}, options), function)
+    compiled.compile()
+    return compiled
+
+
+def _cached(compiled: Any, function: Callable[..., Any]) -> Any:
+    with suppress(RuntimeError):  # no folder can be written, so every process compiles for itself
+        compiled._cache = _Cache(function)
+    return compiled
 
 
 @cache
@@ -40,7 +62,7 @@ def _cache_folder(sources: Path) -> Path:
 
     Numba notices only an edit to a kernel's own file, not to the files that it calls, nor changed flags.
     """
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK} {LANES}".encode())
     for path in (Path(__file__), *sorted(sources.glob("*.py"))):
         digest.update(path.read_bytes())
     root = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("melonink", appauthor=False))

@@ -1,0 +1,31 @@
+"""The largest input that melonink accepts. Each limit is far above real use; docs/limits.md explains them."""
+
+MAX_PIXELS = 150_000_000
+"""Pixels in one picture. A 100-megapixel photo is real."""
+
+MAX_UNPACKED_BYTES = 4_000_000_000
+"""Bytes in one data file or archive once unpacked. EMNIST's 800,000 images as CSV take 1.6 GB."""
+
+MAX_IMAGES = 2_000_000
+"""Pictures in one data set, and files in one folder or archive."""
+
+MAX_LINE_LENGTH = 16_000_000
+"""Characters in one line of a table."""
+
+MAX_CLASSES = 10_000
+"""Different labels in one data set. The common Chinese characters are 3,755."""
+
+MAX_LABEL_LENGTH = 80
+"""Bytes of UTF-8 in a label or name that becomes a file name."""
+
+MAX_REQUEST_BYTES = 256_000_000
+"""Bytes in one request to the studio."""
+
+MAX_LAYERS = 100
+"""Layers in one network."""
+
+MAX_PARAMETERS = 50_000_000
+"""Weights and biases in one network."""
+
+MAX_ACTIVATIONS = 20_000_000
+"""Values that one example gives rise to in all the layers of a network."""
