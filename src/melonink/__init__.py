@@ -1,1 +1,42 @@
-"""A handwritten-digit laboratory."""
+"""A handwritten-digit laboratory.
+
+    model = melonink.load()
+    model.recognize("seven.png").label
+    melonink.train("drawings/", preset="classic").save("mine.safetensors")
+
+Each name is imported when it is first used, so that `melonink --help` does not wait for NumPy and Numba.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from melonink.errors import InputError as InputError
+    from melonink.model import Model as Model
+    from melonink.model import load as load
+    from melonink.presets import preset as preset
+    from melonink.recipe import Recipe as Recipe
+    from melonink.recognition import Recognition as Recognition
+    from melonink.training import train as train
+
+_HOMES = {
+    "InputError": "errors",
+    "Model": "model",
+    "Recipe": "recipe",
+    "Recognition": "recognition",
+    "load": "model",
+    "preset": "presets",
+    "train": "training",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("melonink")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'melonink' has no attribute {name!r}")
+    return getattr(import_module(f"melonink.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOMES)

@@ -1,0 +1,119 @@
+"""A network together with what its inputs and outputs mean."""
+
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from melonink import files, limits, model_file
+from melonink.engine.architecture import Architecture
+from melonink.engine.layers import format_layers, parse_layers
+from melonink.engine.network import Network
+from melonink.errors import InputError
+from melonink.history import History
+from melonink.recipe import Recipe
+from melonink.recognition import Recognition
+
+BUNDLED = Path(__file__).parent / "bundled"
+PICTURE_SHAPE = (28, 28)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """Immutable, so any number of threads may use one. Training and teaching give a new model."""
+
+    network: Network
+    classes: tuple[str, ...]
+    ink: bool = True  # pictures are normalized as ink; otherwise they are only resized
+    recipe: Recipe = field(default_factory=Recipe)
+    history: History = field(default_factory=History)
+
+    def __post_init__(self) -> None:
+        outputs = self.network.architecture.classes
+        if not len(set(self.classes)) == len(self.classes) == outputs >= 2:
+            raise InputError(f"The network needs {outputs} different class names, and at least two.")
+
+    @property
+    def layers(self) -> str:
+        """The hidden layers, as `--layers` takes them."""
+        return format_layers(self.network.architecture.hidden)
+
+    def prepare(self, picture: Any) -> NDArray[np.uint8]:
+        """The 28×28 picture that the network sees, from a path, bytes, a PIL image or an array."""
+        from melonink.ink.decode import open_picture
+        from melonink.ink.normalize import normalize, resize
+
+        return (normalize if self.ink else resize)(open_picture(picture))
+
+    def recognize(self, picture: Any) -> Recognition:
+        """The one digit on a picture of any size or color."""
+        return self.recognize_all(self.prepare(picture)[np.newaxis])[0]
+
+    def recognize_all(self, images: NDArray[np.uint8], threads: int | None = None) -> list[Recognition]:
+        """The answers for (n, 28, 28) pictures that are already prepared, such as a data set's."""
+        probabilities, rejection = self.network.score(images, threads)
+        blank = images.min(axis=(1, 2)) == images.max(axis=(1, 2))
+        rejections = np.where(blank, 1.0, rejection).tolist()
+        return [
+            Recognition(self.classes, *row) for row in zip(probabilities, rejections, images, strict=True)
+        ]
+
+    def save(self, path: str | PathLike[str]) -> None:
+        files.write_atomically(Path(path), self.to_bytes())
+
+    def to_bytes(self) -> bytes:
+        architecture = self.network.architecture
+        description = {
+            "layers": self.layers,
+            "loss": architecture.loss,
+            "rejects": architecture.rejects,
+            "classes": self.classes,
+            "input_shape": architecture.input_shape,
+            "ink": self.ink,
+            "recipe": self.recipe.to_dict(),
+            "history": self.history.to_list(),
+        }
+        return model_file.pack(self.network.tensors, description)
+
+    @classmethod
+    def from_bytes(cls, content: bytes, name: str = "This file") -> Self:
+        """The shapes are checked against the layers here, because kernels check no bounds."""
+        with model_file.unpacked(content, name, "model") as (tensors, description):
+            match description:
+                case {
+                    "layers": str(layers),
+                    "loss": str(loss),
+                    "rejects": bool(rejects),
+                    "classes": list(classes),
+                    "input_shape": [28, 28] | [int()] as shape,
+                    "ink": bool(ink),
+                    "recipe": dict(recipe),
+                    "history": list(history),
+                } if all(tensor.dtype == np.float32 for tensor in tensors.values()):
+                    "".join(classes).encode()  # raises unless every name is text that can be printed
+                    hidden = parse_layers(layers)
+                    architecture = Architecture(tuple(map(int, shape)), hidden, len(classes), loss, rejects)
+                    network = Network(architecture, tensors)
+                    return cls(
+                        network, tuple(classes), ink, Recipe.from_dict(recipe), History.from_list(history)
+                    )
+            raise TypeError("an entry is missing or of the wrong type")
+
+    def __repr__(self) -> str:
+        parameters = sum(self.network.architecture.parameter_counts)
+        return f"<Model {self.layers!r}: {len(self.classes)} classes, {parameters:,} parameters>"
+
+
+def load(path: str | PathLike[str] | None = None) -> Model:
+    """Open a model file, or without a path the digit model that comes with melonink."""
+    path = BUNDLED / "digits.safetensors" if path is None else Path(path)
+    if not path.is_file():
+        raise InputError(f"There is no model file {path}; check the path, or make one with `melonink train`.")
+    if path.stat().st_size > 5 * limits.MAX_PARAMETERS:  # four bytes each, and room for the description
+        raise InputError(
+            f"{path} is too large to be a model of at most {limits.MAX_PARAMETERS:,} parameters."
+        )
+    return Model.from_bytes(path.read_bytes(), str(path))

@@ -1,0 +1,18 @@
+"""Named recipes. A new preset is one more TOML file in this folder."""
+
+from pathlib import Path
+
+from melonink.errors import InputError
+from melonink.recipe import Recipe
+
+_FOLDER = Path(__file__).parent
+
+
+def names() -> list[str]:
+    return sorted(path.stem for path in _FOLDER.glob("*.toml"))
+
+
+def preset(name: str) -> Recipe:
+    if name not in names():
+        raise InputError(f"There is no preset {name!r}; choose one of {', '.join(names())}.")
+    return Recipe.read(_FOLDER / f"{name}.toml")

@@ -1,0 +1,59 @@
+"""Which examples each step sees.
+
+Every random choice depends on the recipe's seed and the place in the run, and on nothing that came before.
+So a run can be cut into engine calls anywhere, or resumed, and still see the same pictures.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from melonink.engine.threads import in_parallel
+from melonink.errors import InputError
+from melonink.recipe import Recipe
+from melonink.training.examples import Examples, Indices
+
+
+def random_stream(recipe: Recipe, purpose: str, epoch: int = 0) -> np.random.Generator:
+    """A generator for one purpose, so that changing one setting leaves the other random choices alone."""
+    return np.random.default_rng([recipe.seed, int.from_bytes(purpose.encode()), epoch])
+
+
+class Feed:
+    def __init__(self, examples: Examples, training: Indices, recipe: Recipe, threads: int | None) -> None:
+        if recipe.augment and (examples.inputs.shape[1:], examples.inputs.dtype) != ((28, 28), np.uint8):
+            raise InputError("Only 28×28 pictures of bytes can be augmented; turn augmentation off.")
+        self.repeats = max(1, -(-recipe.epoch_size // len(training)))
+        self.epoch_size = self.repeats * len(training)
+        self.batch_size = min(recipe.batch_size or len(training), self.epoch_size)
+        self.steps_per_epoch = -(-self.epoch_size // self.batch_size)
+        self._examples, self._training, self._recipe, self._threads = examples, training, recipe, threads
+        self._planned_epoch = -1
+
+    def batches(self, epoch: int, first: int, steps: int) -> tuple[NDArray[Any], NDArray[np.int32], Indices]:
+        """Inputs, labels and the order to take them in, for `steps` steps of an epoch from step `first`."""
+        if epoch != self._planned_epoch:
+            self._plan(epoch)
+        part = slice(first * self.batch_size, (first + steps) * self.batch_size)
+        order = self._order[part]
+        if not self._recipe.augment:
+            return self._examples.inputs, self._examples.labels, order
+        return self._distorted(order, self._seeds[part]), self._examples.labels[order], np.arange(len(order))
+
+    def _plan(self, epoch: int) -> None:
+        rng = random_stream(self._recipe, "epoch", epoch)
+        passes = np.tile(self._training, (self.repeats, 1))
+        self._order = (rng.permuted(passes, axis=1) if self._recipe.shuffle else passes).ravel()
+        self._seeds = rng.integers(
+            2**64, size=self.epoch_size if self._recipe.augment else 0, dtype=np.uint64
+        )
+        self._planned_epoch = epoch
+
+    def _distorted(self, order: Indices, seeds: NDArray[np.uint64]) -> NDArray[np.uint8]:
+        from melonink.ink.augment import augment
+
+        def distort(part: slice) -> NDArray[np.uint8]:
+            return augment(self._examples.inputs, order[part], seeds[part], self._recipe.augment)
+
+        return np.concatenate(in_parallel(distort, len(order), self._threads))

@@ -1,0 +1,50 @@
+"""The command line that repeats a run."""
+
+import json
+import os
+import re
+import shlex
+from collections.abc import Iterable
+
+from melonink import presets
+from melonink.recipe import Recipe
+
+# These settings have an option of their own. The others go through `--set name=value`.
+_OPTIONS = ("layers", "loss", "optimizer", "learning_rate", "batch_size", "epochs", "validation", "seed")
+
+Location = str | os.PathLike[str]
+
+
+def arguments(recipe: Recipe, data: Iterable[Location] = (), start: Location | None = None) -> list[str]:
+    """The words after `melonink`: the nearest preset, and whatever differs from it."""
+
+    def changes(name: str) -> dict[str, object]:
+        base = presets.preset(name)
+        # A continued model keeps its own loss unless it is told otherwise.
+        return recipe.differences(base) | ({"loss": recipe.loss} if start else {})
+
+    nearest = min(presets.names(), key=lambda name: len(changes(name)))
+    words = ["train", *map(_path, data), "--preset", nearest]
+    if start:
+        words += ["--from", _path(start)]
+    for name, value in changes(nearest).items():
+        if name in _OPTIONS:
+            words += [f"--{name.replace('_', '-')}", str(value)]
+        else:
+            words += ["--set", f"{name}={value if isinstance(value, str) else json.dumps(value)}"]
+    return words
+
+
+def command(recipe: Recipe, data: Iterable[Location] = (), start: Location | None = None) -> str:
+    """Ready to paste into this computer's shell, whatever characters the paths hold."""
+    quote = _powershell_quote if os.name == "nt" else shlex.quote
+    return " ".join(map(quote, ["melonink", *arguments(recipe, data, start)]))
+
+
+def _path(location: Location) -> str:
+    text = os.fspath(location)
+    return f".{os.sep}{text}" if text.startswith("-") else text  # or it would be taken for an option
+
+
+def _powershell_quote(word: str) -> str:
+    return word if re.fullmatch(r"[\w.:=/\\-]+", word) else "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"

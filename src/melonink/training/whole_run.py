@@ -1,0 +1,107 @@
+"""A run from beginning to end: choose the recipe, load the data, train until done or interrupted."""
+
+import logging
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from os import PathLike
+from typing import Any
+
+from melonink import presets
+from melonink.data import Dataset
+from melonink.data import load as load_data
+from melonink.errors import InputError
+from melonink.model import Model, load
+from melonink.recipe import Recipe
+from melonink.training.progress import Progress
+from melonink.training.run import Run
+
+SMALL_SET = 20_000  # below this many drawings, distorting them gains more than it costs
+
+Location = str | PathLike[str]
+
+
+def train(
+    *data: Location | Dataset,
+    preset: str | None = None,
+    recipe: Recipe | Location | None = None,
+    start: Model | Location | None = None,
+    threads: int | None = None,
+    on_event: Callable[[Progress], object] | None = None,
+    **settings: Any,
+) -> Model:
+    """Train on `data`, merged, or without any on MNIST. Ctrl-C returns the model as far as it has come.
+
+    `settings` are fields of `Recipe`, and override that part of the preset or recipe.
+    """
+    run = plan(*data, preset=preset, recipe=recipe, start=start, threads=threads, **settings)
+    log = logging.getLogger("melonink")
+    for note in run.notes:
+        log.warning(note)
+    finish(run, on_event)
+    if not run.done:
+        log.warning("Training was interrupted after %d of %d steps.", run.position.step, run.steps)
+    return run.model()
+
+
+def plan(
+    *data: Location | Dataset,
+    preset: str | None = None,
+    recipe: Recipe | Location | None = None,
+    start: Model | Location | None = None,
+    threads: int | None = None,
+    **settings: Any,
+) -> Run:
+    """The run that `train` would make with these arguments, before its first step."""
+    if preset is not None and recipe is not None:
+        raise InputError("A preset is a recipe with a name, so give one or the other.")
+    if preset is not None:
+        recipe = presets.preset(preset)
+    elif recipe is not None and not isinstance(recipe, Recipe):
+        recipe = Recipe.read(recipe)
+    if start is not None and not isinstance(start, Model):
+        start = load(start)
+    Recipe().changed(**settings)  # a wrong setting should not wait for the data
+    dataset = load_data(*(data or ["mnist"]), split="train", ink=start.ink if start else None)
+    if start:
+        recipe = (recipe or start.recipe).changed(layers=start.layers, loss=start.network.architecture.loss)
+    run = Run(
+        dataset, (recipe or presets.preset(default_preset(dataset))).changed(**settings), start, threads
+    )
+    run.notes = (*dataset.notes, *run.notes)
+    return run
+
+
+def default_preset(dataset: Dataset) -> str:
+    return "small" if dataset.ink and len(dataset) < SMALL_SET else "cnn"
+
+
+def finish(run: Run, on_event: Callable[[Progress], object] | None = None) -> None:
+    """Train until the run is done, or until Ctrl-C."""
+    with _noting_ctrl_c() as pressed:
+        for event in run:
+            if on_event:
+                on_event(event)
+            if pressed.is_set():
+                break
+
+
+@contextmanager
+def _noting_ctrl_c() -> Iterator[threading.Event]:
+    """Turn the first Ctrl-C into a flag, because an exception could leave a step half counted."""
+    pressed = threading.Event()
+    usual = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(usual):
+        yield pressed
+        return
+
+    def note(*_: object) -> None:
+        pressed.set()
+        signal.signal(signal.SIGINT, usual)
+
+    signal.signal(signal.SIGINT, note)
+    try:
+        yield pressed
+    finally:
+        signal.signal(signal.SIGINT, usual)
