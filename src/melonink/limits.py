@@ -6,6 +6,9 @@ MAX_PIXELS = 150_000_000
 MAX_UNPACKED_BYTES = 4_000_000_000
 """Bytes in one data file or archive once unpacked. EMNIST's 800,000 images as CSV take 1.6 GB."""
 
+MAX_FILE_IN_MEMORY = 500_000_000
+"""Bytes in a file that must be read whole: a picture, or an archive inside another."""
+
 MAX_IMAGES = 2_000_000
 """Pictures in one data set, and files in one folder or archive."""
 

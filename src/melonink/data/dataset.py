@@ -1,0 +1,122 @@
+"""Labelled pictures, ready for a network."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from melonink.data.labels import Labels, check_class_count, encode, in_order, positions
+from melonink.data.pixels import Images, as_bytes, as_pictures, check_size
+from melonink.data.sources import Sources
+from melonink.errors import InputError
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Pictures in the form that a network sees, with their labels and where they came from."""
+
+    images: Images
+    """uint8, (n, 28, 28)."""
+    labels: Labels | None
+    """For each picture an index into `classes`, or None if the pictures have no labels."""
+    classes: tuple[str, ...]
+    ink: bool
+    """Whether the pictures were normalized as handwriting, or only resized."""
+    sources: Sources
+    notes: tuple[str, ...] = ()
+    """How the files were understood."""
+    warnings: tuple[str, ...] = ()
+    """What was left out or had to be assumed. Whoever loads data for a person shows these."""
+
+    @classmethod
+    def from_arrays(
+        cls,
+        images: ArrayLike,
+        labels: ArrayLike | None = None,
+        ink: bool | None = None,
+        *,
+        name: str = "the array",
+        exact: bool = False,
+    ) -> "Dataset":
+        """Pictures of any one size and scale, as (n, height, width) or a row each; labels of any type.
+
+        `ink=None` decides from the pictures. With `exact`, pictures of 28×28 are not normalized.
+        """
+        # Normalizing needs libraries that the bundled set can do without.
+        from melonink.data.preparation import looks_like_ink, prepare, spread
+
+        stored = as_pictures(np.asarray(images), name)
+        count, height, width = stored.shape[:3]
+        check_size(stored.shape, 1, name)
+        indices, classes = (None, ()) if labels is None else encode(labels, name)
+        if indices is not None and len(indices) != count:
+            raise InputError(
+                f"{name} has {count:,} pictures but {len(indices):,} labels; give one label for each picture."
+            )
+        pictures, scale = as_bytes(stored, name)
+        if ink is None:
+            ink = looks_like_ink(pictures[spread(count)])
+        notes = (f"The pictures are {width}×{height}.", *scale)
+        return cls(prepare(pictures, ink, exact), indices, classes, ink, Sources.within(name, count), notes)
+
+    @classmethod
+    def merge(cls, parts: Sequence["Dataset"]) -> "Dataset":
+        """Every example of every part, in order. Classes of the same name become one."""
+        if len(parts) == 1:
+            return parts[0]
+        check_size((sum(map(len, parts)),), 1, "The merged data")
+        if len({part.ink for part in parts}) > 1:
+            other = next(part for part in parts if not part.ink)
+            raise InputError(
+                f"{other.name} does not look like handwriting but the rest does; "
+                "choose one treatment with --ink or --no-ink."
+            )
+        labelled = [(part.labels, part.classes) for part in parts if part.labels is not None]
+        if 0 < len(labelled) < len(parts):
+            other = next(part for part in parts if part.labels is None)
+            raise InputError(f"Labels are missing from {other.name} but not from the rest; leave it out.")
+        classes = in_order(name for part in parts for name in part.classes)
+        check_class_count(len(classes), "The merged data")
+        labels = [positions(names, classes)[indices] for indices, names in labelled]
+        return cls(
+            np.concatenate([part.images for part in parts]),
+            np.concatenate(labels) if labels else None,
+            classes,
+            parts[0].ink,
+            Sources.join([part.sources for part in parts]),
+            tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+            tuple(warning for part in parts for warning in part.warnings),
+        )
+
+    @property
+    def name(self) -> str:
+        """Something to call the set in a message: its first file."""
+        return self.sources.files[0] if self.sources.files else "the data"
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """How many examples each class has."""
+        if self.labels is None:
+            return {}
+        counts = np.bincount(self.labels, minlength=len(self.classes))
+        return dict(zip(self.classes, counts.tolist(), strict=True))
+
+    def take(self, indices: ArrayLike | slice) -> "Dataset":
+        """The examples chosen by indices, a mask or a slice. The classes stay as they are."""
+        chosen = indices if isinstance(indices, slice) else np.asarray(indices)
+        if not isinstance(chosen, slice) and chosen.size == 0:
+            chosen = slice(0)
+        labels = None if self.labels is None else self.labels[chosen]
+        return replace(self, images=self.images[chosen], labels=labels, sources=self.sources.take(chosen))
+
+    def noting(self, *notes: str, warnings: Sequence[str] = ()) -> "Dataset":
+        """The same examples, with more said about them."""
+        return replace(self, notes=(*notes, *self.notes), warnings=(*warnings, *self.warnings))
+
+    def __len__(self) -> int:
+        return len(self.images)
+
+    def __repr__(self) -> str:
+        classes = "no labels" if self.labels is None else f"{len(self.classes)} classes"
+        return f"<Dataset of {len(self):,} pictures, {classes}, {'ink' if self.ink else 'not ink'}>"

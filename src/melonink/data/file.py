@@ -1,0 +1,79 @@
+"""A file to read, on disk or in an archive, compressed or not. Formats see only its bytes."""
+
+import bz2
+import gzip
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO, cast
+
+from melonink.errors import InputError
+from melonink.limits import MAX_FILE_IN_MEMORY
+
+
+class NotDataError(InputError):
+    """A file that is no data set at all, unlike a damaged one. In a folder it is named and passed over."""
+
+
+@dataclass(frozen=True)
+class File:
+    """`name` is for messages; `parts` is the path from the folder or archive that the user gave."""
+
+    name: str
+    parts: tuple[str, ...]
+    open_stored: Callable[[], IO[bytes]]
+
+    @classmethod
+    def at(cls, path: Path) -> "File":
+        return cls(str(path), (path.name,), partial(path.open, "rb"))
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The unpacked bytes. Compression is known by its signature, since names often lie about it."""
+        with self._explained(), ExitStack() as stack:
+            stream = stack.enter_context(self.open_stored())
+            signature = stream.read(6)
+            stream.seek(0)
+            if signature.startswith(b"\x1f\x8b"):
+                stream = cast(IO[bytes], stack.enter_context(gzip.open(stream)))
+            elif signature.startswith(b"BZh"):
+                stream = stack.enter_context(bz2.open(stream))
+            elif signature.startswith(b"\xfd7zXZ"):
+                stream = stack.enter_context(lzma.open(stream))
+            yield stream
+
+    def head(self, size: int) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    def read(self) -> bytes:
+        """All the bytes, of a file such as a picture that cannot be read a piece at a time."""
+        pieces, size = [], 0
+        with self.open() as stream:
+            while piece := stream.read(1 << 16):
+                pieces.append(piece)
+                if (size := size + len(piece)) > MAX_FILE_IN_MEMORY:
+                    raise InputError(
+                        f"{self.name} unpacks to more than the limit of {MAX_FILE_IN_MEMORY:,} bytes; "
+                        "make it smaller."
+                    )
+        return b"".join(pieces)
+
+    def cut_short(self) -> InputError:
+        return InputError(f"{self.name} is cut short, like an unfinished download; fetch or copy it again.")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except EOFError as error:
+            raise self.cut_short() from error
+        except (OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+            if reason := getattr(error, "strerror", None):
+                raise InputError(f"Cannot read {self.name} ({reason.lower()}); check the file.") from error
+            raise InputError(f"{self.name} is damaged ({error}); fetch or copy it again.") from error

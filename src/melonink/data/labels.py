@@ -1,0 +1,80 @@
+"""Labels: however a file writes them, they become class names and an index for each picture."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from melonink.errors import InputError
+from melonink.limits import MAX_CLASSES
+
+Labels = NDArray[np.int32]
+
+LABEL_NAME = re.compile(
+    r"(labels?|class(es)?|digits?|targets?|y|category|标签|類別|类别|分类|数字)", re.IGNORECASE
+)
+"""What people call the column or array that holds the labels."""
+
+_NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,][0-9]*)?([eE][-+]?0*[0-9])?")
+_MISSING = ("", "nan", "NaN", "NA", "<NA>", "#N/A", "None", "NULL")
+
+
+def class_name(label: object) -> str:
+    """One spelling for each class: `7`, `07`, `7.0`, `7,0` and `7.000e+00` are all "7". Missing is ""."""
+    text = label.decode(errors="replace") if isinstance(label, bytes) else str(label)
+    text = unicodedata.normalize("NFC", text.encode(errors="replace").decode()).strip()
+    if _NUMBER.fullmatch(text) and (value := float(text.replace(",", "."))).is_integer():
+        return str(int(value))
+    return "" if text in _MISSING else text
+
+
+def in_order(classes: Iterable[str]) -> tuple[str, ...]:
+    """Each class once: numbers by value (2 before 10), then text."""
+    return tuple(sorted(set(classes), key=lambda name: (not name.isdecimal(), _width(name), name)))
+
+
+def encode(labels: ArrayLike, origin: str) -> tuple[Labels, tuple[str, ...]]:
+    """The index of each label into the classes, and the classes. One-hot rows count as labels too."""
+    values = np.asarray(labels)
+    if values.ndim == 2 and values.shape[1] == 1:
+        values = values[:, 0]
+    elif is_one_hot(values):
+        values = values.argmax(axis=1)
+    if values.ndim != 1:
+        raise InputError(f"{origin} has labels of shape {values.shape}; give one label for each picture.")
+    spellings, spelling_of = np.unique(values.astype(str) if values.dtype == object else values, False, True)
+    check_class_count(len(spellings), origin)
+    names = [class_name(spelling) for spelling in spellings]
+    if "" in names:
+        position = np.argmax(spelling_of == names.index("")) + 1
+        raise InputError(f"Picture {position} of {origin} has no label; give it one or remove it.")
+    classes = in_order(names)
+    return positions(names, classes)[spelling_of], classes
+
+
+def positions(names: Iterable[str], classes: tuple[str, ...]) -> Labels:
+    """Where each of `names` stands in `classes`."""
+    position = {name: index for index, name in enumerate(classes)}
+    return np.array([position[name] for name in names], np.int32)
+
+
+def is_one_hot(values: NDArray[Any]) -> bool:
+    """Whether every row is a single 1 among zeros."""
+    if values.ndim != 2 or values.shape[1] < 2 or values.dtype.kind not in "biuf":
+        return False
+    return bool(((values == 0) | (values == 1)).all() and (values.sum(axis=1) == 1).all())
+
+
+def check_class_count(count: int, origin: str) -> None:
+    if count > MAX_CLASSES:
+        raise InputError(
+            f"{origin} has {count:,} different labels, past the limit of {MAX_CLASSES:,}; "
+            "check that they are classes and not identifiers."
+        )
+
+
+def _width(name: str) -> int:
+    return len(name) if name.isdecimal() else 0

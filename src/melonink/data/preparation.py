@@ -1,0 +1,75 @@
+"""From stored pictures to the 28×28 that a network sees.
+
+Handwriting is normalized as ink. That would ruin other pictures, such as the clothes of Fashion-MNIST,
+which are only resized. So the first question about a data set is which of the two it holds.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from melonink.data.pixels import SIDE, Images
+from melonink.ink.normalize import normalize, normalize_all, resize
+
+SAMPLE_SIZE = 64
+
+_FEWEST_TO_JUDGE = 8
+_LARGEST_THUMBNAIL = 64
+_THICKEST_STROKE = 0.3
+
+
+def spread(count: int, size: int = SAMPLE_SIZE) -> Sequence[int]:
+    """Up to `size` indices over the whole of a set, which may be sorted by class."""
+    return sorted(np.random.default_rng(0).choice(count, min(count, size), replace=False).tolist())
+
+
+def looks_like_ink(sample: Iterable[Images]) -> bool:
+    """Whether pictures show strokes rather than solid things.
+
+    Only a set of thumbnails is ever judged not to be ink. In a photo a shadow is solid too, and among a few
+    drawings a fat 1 could decide the matter.
+    """
+    thicknesses = []
+    for picture in sample:
+        if max(picture.shape[:2]) > _LARGEST_THUMBNAIL:
+            return True
+        thicknesses.append(_thickness(picture))
+    return len(thicknesses) < _FEWEST_TO_JUDGE or bool(np.median(thicknesses) < _THICKEST_STROKE)
+
+
+def prepare(pictures: Images, ink: bool, exact: bool = False) -> Images:
+    """Pictures of one size as (n, 28, 28). With `exact`, those that have that size keep their pixels."""
+    if pictures.shape[1:] == (SIDE, SIDE) and (exact or not ink):
+        return np.ascontiguousarray(pictures)
+    if ink and pictures.ndim == 3:
+        return normalize_all(pictures)
+    return prepare_each(pictures, ink, exact)
+
+
+def prepare_each(pictures: Iterable[Images], ink: bool, exact: bool = False) -> Images:
+    """As `prepare`, for pictures of any size. Only one photo is in memory at a time."""
+    images, waiting = [], []
+    for index, picture in enumerate(pictures):
+        if picture.shape == (SIDE, SIDE):
+            waiting.append(index)
+            images.append(picture)
+        else:
+            images.append(normalize(picture) if ink else resize(picture))
+    result = np.array(images, np.uint8).reshape(-1, SIDE, SIDE)
+    if waiting:
+        result[waiting] = prepare(result[waiting], ink, exact)
+    return result
+
+
+def _thickness(picture: Images) -> float:
+    """The side of the largest square inside what is not background, as a share of the picture's side."""
+    gray = picture.mean(axis=2) if picture.ndim == 3 else picture.astype(float)
+    background = np.median(np.concatenate([gray[0], gray[-1], gray[:, 0], gray[:, -1]]))
+    contrast = np.abs(gray - background)
+    inside = contrast > 0.25 * contrast.max()
+    side = 0
+    while inside.any():
+        inside = inside[1:, 1:] & inside[1:, :-1] & inside[:-1, 1:] & inside[:-1, :-1]
+        side += 1
+    # Blur widens a stroke by about a pixel, which is much of an 8×8 picture.
+    return float((side - 1) / max(gray.shape))
