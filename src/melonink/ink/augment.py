@@ -65,7 +65,7 @@ def _warp(
 ) -> None:
     """pictures[n, y, x] = pen(old picture at source(y, x)), in place, with bilinear sampling.
 
-    sources (n, 2, knots, 28) holds the source's y and x along each row of knots; rows between are interpolated.
+    sources (n, 2, knots, 28) holds y and x along each row of knots; the rows between are interpolated.
     """
     zero, one, last = np.float32(0), np.float32(1), np.float32(_PADDED - 2)
     for n in range(len(pictures)):

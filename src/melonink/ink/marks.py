@@ -37,7 +37,7 @@ def span(inked: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
 
 def _erase_box(ink: Stack) -> None:
-    """Erase four ruled sides, even where the digit touches them. A square 0 or 8 holds no digit, and stays."""
+    """Erase four ruled sides, even where the digit touches them. A square 0 or 8 holds nothing, and stays."""
     visible = ink > VISIBLE
     top, bottom = span(visible.mean(axis=1) < 0.95)
     left, right = span(visible.mean(axis=0) < 0.95)

@@ -1,7 +1,7 @@
 """Bring any picture of a digit into MNIST's form: light on black, 20 pixels tall, centered in 28×28.
 
-The steps are `paper.lift_ink`, `marks.keep_digit` and `form.fit_all`. A picture that has the form already passes
-unchanged, so normalizing twice is normalizing once.
+The steps are `paper.lift_ink`, `marks.keep_digit` and `form.fit_all`. A picture that has the form
+already passes unchanged, so normalizing twice is normalizing once.
 """
 
 import math

@@ -42,7 +42,7 @@ def _ink_is_dark(gray: NDArray[np.uint8]) -> NDArray[np.bool_]:
 
 
 def _above_noise(ink: Stack) -> Stack:
-    """Subtract the paper's grain. It is measured on the palest quarter, which even a fat digit leaves bare."""
+    """Subtract the paper's grain. It is measured on the palest quarter, which any digit leaves bare."""
     ranked = np.sort(ink.reshape(len(ink), -1))
     palest, pale, peak = (
         ranked[:, int(share * (ranked.shape[1] - 1)), None, None] for share in (0.05, 0.25, 1)
