@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from melonink.errors import InputError as InputError
+    from melonink.evaluation import evaluate as evaluate
     from melonink.model import Model as Model
     from melonink.model import load as load
     from melonink.presets import preset as preset
+    from melonink.progress_bar import ProgressBar as ProgressBar
     from melonink.recipe import Recipe as Recipe
     from melonink.recognition import Recognition as Recognition
     from melonink.training import train as train
@@ -22,8 +24,10 @@ if TYPE_CHECKING:
 _HOMES = {
     "InputError": "errors",
     "Model": "model",
+    "ProgressBar": "progress_bar",
     "Recipe": "recipe",
     "Recognition": "recognition",
+    "evaluate": "evaluation",
     "load": "model",
     "preset": "presets",
     "train": "training",

@@ -42,6 +42,18 @@ class History(tuple[Epoch, ...]):
     def __repr__(self) -> str:
         return f"<History up to {self[-1]}>" if self else "<History of no epochs>"
 
+    def _repr_html_(self) -> str:
+        from melonink import display
+
+        def chart(figure: str) -> str:
+            held_out = [getattr(epoch, f"validation_{figure}") for epoch in self]
+            training = [getattr(epoch, figure) for epoch in self]
+            return display.curves(
+                figure, {"training": training, "validation": [] if None in held_out else held_out}
+            )
+
+        return display.card(f"Epochs of training: {len(self)}", chart("loss"), chart("accuracy"))
+
 
 def _epoch(row: dict[str, Any]) -> Epoch:
     names = ["rate", "loss", "accuracy"]

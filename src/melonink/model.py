@@ -18,7 +18,7 @@ from melonink.recipe import Recipe
 from melonink.recognition import Recognition
 
 BUNDLED = Path(__file__).parent / "bundled"
-PICTURE_SHAPE = (28, 28)
+DEFAULT_MODEL = BUNDLED / "digits.safetensors"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +30,7 @@ class Model:
     ink: bool = True  # pictures are normalized as ink; otherwise they are only resized
     recipe: Recipe = field(default_factory=Recipe)
     history: History = field(default_factory=History)
+    data: tuple[str, ...] = ()  # what it was last trained on: absolute paths, or "mnist"
 
     def __post_init__(self) -> None:
         outputs = self.network.architecture.classes
@@ -75,6 +76,7 @@ class Model:
             "ink": self.ink,
             "recipe": self.recipe.to_dict(),
             "history": self.history.to_list(),
+            "data": self.data,
         }
         return model_file.pack(self.network.tensors, description)
 
@@ -92,13 +94,19 @@ class Model:
                     "ink": bool(ink),
                     "recipe": dict(recipe),
                     "history": list(history),
+                    "data": list(data),
                 } if all(tensor.dtype == np.float32 for tensor in tensors.values()):
-                    "".join(classes).encode()  # raises unless every name is text that can be printed
+                    "".join(classes + data)  # raises unless every name is text
                     hidden = parse_layers(layers)
                     architecture = Architecture(tuple(map(int, shape)), hidden, len(classes), loss, rejects)
                     network = Network(architecture, tensors)
                     return cls(
-                        network, tuple(classes), ink, Recipe.from_dict(recipe), History.from_list(history)
+                        network,
+                        tuple(classes),
+                        ink,
+                        Recipe.from_dict(recipe),
+                        History.from_list(history),
+                        tuple(data),
                     )
             raise TypeError("an entry is missing or of the wrong type")
 
@@ -106,10 +114,19 @@ class Model:
         parameters = sum(self.network.architecture.parameter_counts)
         return f"<Model {self.layers!r}: {len(self.classes)} classes, {parameters:,} parameters>"
 
+    def _repr_html_(self) -> str:
+        from melonink import display
+
+        architecture = self.network.architecture
+        shapes = ("×".join(map(str, shape)) for shape in architecture.shapes)
+        rows = zip(architecture.layers, shapes, architecture.parameter_counts, strict=True)
+        layers = display.table(["layer", "output", "parameters"], rows)
+        return display.card(repr(self)[1:-1], layers, self.history._repr_html_())
+
 
 def load(path: str | PathLike[str] | None = None) -> Model:
     """Open a model file, or without a path the digit model that comes with melonink."""
-    path = BUNDLED / "digits.safetensors" if path is None else Path(path)
+    path = DEFAULT_MODEL if path is None else Path(path)
     if not path.is_file():
         raise InputError(f"There is no model file {path}; check the path, or make one with `melonink train`.")
     if path.stat().st_size > 5 * limits.MAX_PARAMETERS:  # four bytes each, and room for the description

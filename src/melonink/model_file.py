@@ -51,5 +51,5 @@ def unpacked(
         ValueError,
     ) as error:
         raise InputError(
-            f"{name} is damaged or is not a melonink {kind}; copy it again, or make one with `melonink train`."
+            f"{name} is damaged or is not a melonink {kind}; copy it again, or train anew."
         ) from error

@@ -9,12 +9,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
+from melonink.engine.architecture import LOSSES
 from melonink.engine.layers import format_layers, parse_layers
+from melonink.engine.optimizer import OPTIMIZERS
 from melonink.errors import InputError
 
 CHOICES = {
-    "loss": ("cross-entropy", "squared"),
-    "optimizer": ("sgd", "momentum", "rmsprop", "adam"),
+    "loss": LOSSES,
+    "optimizer": OPTIMIZERS,
     "schedule": ("constant", "linear", "cosine", "adaptive"),
 }
 
@@ -76,7 +78,7 @@ class Recipe:
         if self.start_range and (len(self.start_range) != 2 or self.start_range[0] > self.start_range[1]):
             raise InputError("start_range must be [low, high], such as [-0.1, 0.1].")
 
-    def changed(self, **settings: Any) -> Self:
+    def changed(self, /, **settings: Any) -> Self:
         """A copy with other settings. None leaves a setting as it is, like an option that was not given."""
         known = [field.name for field in fields(self)]
         if unknown := [name for name in settings if name not in known]:

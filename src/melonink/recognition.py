@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 # Above this, "not a digit" is likelier than all the classes together.
 REJECTED_ABOVE = 0.5
+_SURE = 0.9
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,7 +39,17 @@ class Recognition:
             return None
         return self.classes[np.argsort(-self.probabilities, kind="stable")[1]]
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         if self.label is None:
-            return f"<Recognition: {'several digits' if self.several else 'not a digit'}>"
-        return f"<Recognition: {self.label!r} at {self.confidence:.1%}, then {self.runner_up!r}>"
+            return "several digits" if self.several else "not a digit"
+        doubt = f", or else {self.runner_up}" if self.confidence < _SURE else ""
+        return f"{self.label} ({self.confidence:.1%}{doubt})"
+
+    def __repr__(self) -> str:
+        return f"<Recognition: {self}>"
+
+    def _repr_html_(self) -> str:
+        from melonink import display
+
+        shares = dict(zip(self.classes, self.probabilities.tolist(), strict=True))
+        return display.card(str(self), display.pictures([self.image], ["as seen"], 112), display.bars(shares))

@@ -32,7 +32,7 @@ class Examples:
             return data
         if data.labels is None:
             raise InputError(
-                "The labels are missing; training needs a label column, a folder per class or names like 3_04."
+                f"Labels are missing from {data.name}; use a label column, class folders or names like 3_04."
             )
         return cls(data.images, data.labels, data.classes, data.ink)
 

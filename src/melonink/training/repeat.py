@@ -15,7 +15,9 @@ _OPTIONS = ("layers", "loss", "optimizer", "learning_rate", "batch_size", "epoch
 Location = str | os.PathLike[str]
 
 
-def arguments(recipe: Recipe, data: Iterable[Location] = (), start: Location | None = None) -> list[str]:
+def arguments(
+    recipe: Recipe, data: Iterable[Location] = (), start: Location | None = None, ink: bool | None = None
+) -> list[str]:
     """The words after `melonink`: the nearest preset, and whatever differs from it."""
 
     def changes(name: str) -> dict[str, object]:
@@ -27,6 +29,8 @@ def arguments(recipe: Recipe, data: Iterable[Location] = (), start: Location | N
     words = ["train", *map(_path, data), "--preset", nearest]
     if start:
         words += ["--from", _path(start)]
+    if ink is not None:
+        words.append("--ink" if ink else "--no-ink")
     for name, value in changes(nearest).items():
         if name in _OPTIONS:
             words += [f"--{name.replace('_', '-')}", str(value)]
@@ -35,10 +39,12 @@ def arguments(recipe: Recipe, data: Iterable[Location] = (), start: Location | N
     return words
 
 
-def command(recipe: Recipe, data: Iterable[Location] = (), start: Location | None = None) -> str:
+def command(
+    recipe: Recipe, data: Iterable[Location] = (), start: Location | None = None, ink: bool | None = None
+) -> str:
     """Ready to paste into this computer's shell, whatever characters the paths hold."""
     quote = _powershell_quote if os.name == "nt" else shlex.quote
-    return " ".join(map(quote, ["melonink", *arguments(recipe, data, start)]))
+    return " ".join(map(quote, ["melonink", *arguments(recipe, data, start, ink)]))
 
 
 def _path(location: Location) -> str:

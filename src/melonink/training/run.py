@@ -1,6 +1,6 @@
 """The training loop, as an object that its caller drives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,7 @@ from melonink.engine.layers import parse_layers
 from melonink.engine.network import Network
 from melonink.engine.optimizer import Optimizer
 from melonink.engine.trainer import Trainer
-from melonink.errors import InputError
+from melonink.errors import DivergedError, InputError
 from melonink.history import Epoch, History
 from melonink.model import Model
 from melonink.recipe import Recipe
@@ -20,6 +20,7 @@ from melonink.training.examples import Examples, remarks, split, with_extras
 from melonink.training.feed import Feed, random_stream
 from melonink.training.progress import Progress
 
+_EXPLODED = 100  # times the first loss. Adam can blow a network up without ever reaching infinity
 _SHOWN = 16  # examples in each event
 
 
@@ -31,6 +32,7 @@ class Position:
     loss_sum: float = 0.0  # in this epoch so far
     correct: int = 0
     rate_factor: float = 1.0  # moved by the adaptive schedule
+    first_loss: float = 0.0  # of the first batch, before anything was learned
     best_epoch: int = 0  # of this run, counted from 0
 
 
@@ -38,6 +40,7 @@ class Run:
     """Iterate over it to train. Between two events it can be left alone, stepped, or asked for its model.
 
     `start` is a model to continue from. `validation` replaces the share that the recipe would hold out.
+    `sources` are the paths of the data, for the model to remember.
     """
 
     def __init__(
@@ -47,13 +50,18 @@ class Run:
         start: Model | None = None,
         threads: int | None = None,
         validation: Dataset | Examples | None = None,
+        sources: Iterable[str] = (),
     ) -> None:
         examples = Examples.of(data).numbered_as(start.classes) if start else Examples.of(data)
         network = _first_network(examples, recipe, start)
         share = recipe.validation if validation is None else 0.0
         training, held_out = split(examples, share, random_stream(recipe, "split"))
         self.recipe, self.examples, self.start, self.threads = recipe, examples, start, threads
-        self.notes = tuple(remarks(examples, held_out, share))
+        self.sources = tuple(sources)
+        self.notes = (
+            *(data.warnings if isinstance(data, Dataset) else ()),
+            *remarks(examples, held_out, share),
+        )
         self.validation = (
             examples.take(held_out)
             if validation is None
@@ -89,7 +97,9 @@ class Run:
     def model(self) -> Model:
         """The weights as they are now; once a run with patience is done, those of its best epoch."""
         network = self.best if self.done and self.recipe.patience else self.trainer.network()
-        return Model(network, self.examples.classes, self.examples.ink, self.recipe, self.history)
+        return Model(
+            network, self.examples.classes, self.examples.ink, self.recipe, self.history, self.sources
+        )
 
     def __iter__(self) -> Iterator[Progress]:
         while not self.done:
@@ -114,6 +124,10 @@ class Run:
             float(losses.sum(dtype=np.float64)),
             int(np.count_nonzero(answers == labels[order])),
         )
+        if position.step == 0:
+            position.first_loss = float(losses[: feed.batch_size].mean())
+        if loss_sum / len(order) > _EXPLODED * max(position.first_loss, 1):
+            raise DivergedError("Training diverged: lower the learning rate.")
         position.step += steps
         position.loss_sum += loss_sum
         position.correct += correct
@@ -154,7 +168,7 @@ class Run:
 
 
 def _first_network(examples: Examples, recipe: Recipe, start: Model | None) -> Network:
-    if len(examples.classes) < 2 or not len(examples.labels):
+    if not len(examples.labels) or len(examples.classes) < 2:
         raise InputError("Training needs examples of at least two classes; add some with another label.")
     rejects = start.network.architecture.rejects if start else recipe.clutter > 0
     hidden = parse_layers(recipe.layers)

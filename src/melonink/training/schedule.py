@@ -22,5 +22,5 @@ def rates(recipe: Recipe, steps: NDArray[np.int64], total: int) -> NDArray[np.fl
 
 
 def adapted(factor: float, loss_before: float, loss: float) -> float:
-    """The "bold driver" (the book's exercise 5.6): speed up while an epoch lowers the loss, else brake hard."""
+    """The "bold driver" of exercise 5.6: speed up while each epoch lowers the loss, else brake hard."""
     return min(factor * 1.1, 1000) if loss < loss_before else factor * 0.5

@@ -8,12 +8,13 @@ from contextlib import contextmanager
 from os import PathLike
 from typing import Any
 
+from melonink import data as datasets
 from melonink import presets
 from melonink.data import Dataset
-from melonink.data import load as load_data
 from melonink.errors import InputError
 from melonink.model import Model, load
 from melonink.recipe import Recipe
+from melonink.training.checkpoint import Checkpoint
 from melonink.training.progress import Progress
 from melonink.training.run import Run
 
@@ -27,6 +28,7 @@ def train(
     preset: str | None = None,
     recipe: Recipe | Location | None = None,
     start: Model | Location | None = None,
+    ink: bool | None = None,
     threads: int | None = None,
     on_event: Callable[[Progress], object] | None = None,
     **settings: Any,
@@ -35,7 +37,7 @@ def train(
 
     `settings` are fields of `Recipe`, and override that part of the preset or recipe.
     """
-    run = plan(*data, preset=preset, recipe=recipe, start=start, threads=threads, **settings)
+    run = plan(*data, preset=preset, recipe=recipe, start=start, ink=ink, threads=threads, **settings)
     log = logging.getLogger("melonink")
     for note in run.notes:
         log.warning(note)
@@ -50,6 +52,7 @@ def plan(
     preset: str | None = None,
     recipe: Recipe | Location | None = None,
     start: Model | Location | None = None,
+    ink: bool | None = None,
     threads: int | None = None,
     **settings: Any,
 ) -> Run:
@@ -63,26 +66,32 @@ def plan(
     if start is not None and not isinstance(start, Model):
         start = load(start)
     Recipe().changed(**settings)  # a wrong setting should not wait for the data
-    dataset = load_data(*(data or ["mnist"]), split="train", ink=start.ink if start else None)
+    data = data or ("mnist",)
+    dataset = datasets.load(*data, split="train", ink=start.ink if start and ink is None else ink)
     if start:
         recipe = (recipe or start.recipe).changed(layers=start.layers, loss=start.network.architecture.loss)
-    run = Run(
-        dataset, (recipe or presets.preset(default_preset(dataset))).changed(**settings), start, threads
-    )
-    run.notes = (*dataset.notes, *run.notes)
-    return run
+    recipe = recipe or presets.preset(default_preset(dataset))
+    if settings.get("augment") is True and recipe.augment:
+        del settings["augment"]  # the recipe knows how strongly
+    paths = (part for part in data if not isinstance(part, Dataset))
+    sources = ["mnist" if path == "mnist" else str(Path(path).absolute()) for path in paths]
+    return Run(dataset, recipe.changed(**settings), start, threads, sources=sources)
 
 
 def default_preset(dataset: Dataset) -> str:
     return "small" if dataset.ink and len(dataset) < SMALL_SET else "cnn"
 
 
-def finish(run: Run, on_event: Callable[[Progress], object] | None = None) -> None:
+def finish(
+    run: Run, on_event: Callable[[Progress], object] | None = None, checkpoint: Checkpoint | None = None
+) -> None:
     """Train until the run is done, or until Ctrl-C."""
     with _noting_ctrl_c() as pressed:
         for event in run:
             if on_event:
                 on_event(event)
+            if checkpoint and not run.done and (pressed.is_set() or checkpoint.due):
+                checkpoint.save()
             if pressed.is_set():
                 break
 

@@ -1,0 +1,60 @@
+"""Results go to stdout, everything else to stderr, and users' text stays text on both."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+Item = TypeVar("Item")
+
+
+def plain(text: object) -> str:
+    """Text without control characters, with which a label or a file name could command the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], str(text))
+
+
+def say(text: object) -> None:
+    print(plain(text))
+
+
+def say_json(result: object) -> None:
+    """One line of ASCII, which any console and any reader can take."""
+    print(json.dumps(result))
+
+
+def note(*lines: object) -> None:
+    for line in lines:
+        print(plain(line), file=sys.stderr)
+
+
+def complain(error: Exception) -> None:
+    """One sentence for an InputError, an OSError or a MemoryError."""
+    if isinstance(error, MemoryError):
+        note("Error: There is not enough memory; use less data or a smaller network.")
+    elif isinstance(error, OSError) and error.filename:
+        note(f"Error: Cannot use {error.filename} ({str(error.strerror).lower()}); check the path.")
+    else:
+        note(f"Error: {error}")
+
+
+def console(stderr: bool = False) -> "Console":
+    """For Rich's tables and colors. It heeds NO_COLOR, and reads no markup in what it is given."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def track(items: Sequence[Item], description: str) -> Iterable[Item]:
+    """`items`, with a progress bar if there are several and a person is watching."""
+    if len(items) < 2 or not sys.stderr.isatty():
+        yield from items
+        return
+    from rich.progress import Progress
+
+    # Results are lifted above the bar only when they go to the same screen, never out of a pipe.
+    with Progress(console=console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+        yield from bar.track(items, description=description)
