@@ -56,8 +56,8 @@ class Checkpoint:
     def resume(self) -> None:
         if not self.path.is_file():
             raise InputError(
-                f"There is no checkpoint of this run in {self.path.parent.absolute()}; give the same data and "
-                "options as before, or leave out --resume to start anew."
+                f"There is no checkpoint of this run in {self.path.parent.absolute()}; give the same data "
+                "and options as before, or leave out --resume to start anew."
             )
         run = self.run
         with self._opened() as (arrays, state):
