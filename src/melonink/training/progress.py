@@ -21,6 +21,7 @@ class Progress:
     loss: float  # over the examples of this call
     accuracy: float
     finished: Epoch | None  # the epoch's record, if this call ended one
+    losses: NDArray[np.float32] = field(repr=False)  # of each example of this call
     # The last few examples as the network saw them. A label or an answer of -1 is "not a digit".
     inputs: NDArray[Any] = field(repr=False)
     labels: NDArray[np.int32] = field(repr=False)

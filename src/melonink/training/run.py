@@ -141,6 +141,7 @@ class Run:
             loss=loss_sum / len(order),
             accuracy=correct / len(order),
             finished=self._finish_epoch(epoch, rate) if first + steps == feed.steps_per_epoch else None,
+            losses=losses,
             inputs=inputs[order[-_SHOWN:]],
             labels=labels[order[-_SHOWN:]],
             answers=answers[-_SHOWN:],
