@@ -34,6 +34,6 @@ lint: .venv/installed-for-development node_modules
 	$(INSTALL) --editable ".[all]" --group dev
 	touch .venv/installed $@
 
-node_modules: package-lock.json
-	npm ci
+node_modules: package.json
+	npm install --no-audit --no-fund
 	touch $@
