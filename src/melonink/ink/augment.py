@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from melonink.engine.jit import kernel
 
 # The largest change of each kind at strength 1. Small changes are likelier than large ones.
-_TURN = 0.3  # radians
+_TURN = 0.22  # radians
 _SLANT = 0.35
 _ZOOM = 0.15
 _WIDEN = 0.3

@@ -21,7 +21,7 @@ def load() -> dict[int, dict[str, str]]:
 
 
 def trace(style: str, rng: np.random.Generator, wobble: float, steps: int = 5) -> list[Stroke]:
-    """Make the style's choices, move each point by about `wobble`, and put `steps` segments between points."""
+    """Make the style's choices, move each point by about `wobble`, and join points by `steps` segments."""
 
     def choose(match: re.Match[str]) -> str:
         options = match[1].split("|")

@@ -25,13 +25,13 @@ class Medium:
 
 
 MEDIA = (
-    Medium(0.30, side=44, pen=(0.02, 0.14)),  # a stylus or a finger
+    Medium(0.32, side=44, pen=(0.02, 0.14)),  # a stylus or a finger
     Medium(0.10, side=44, pen=(0.02, 0.16), tremor=1.3),  # a mouse
     Medium(0.08, side=20, pen=(0.03, 0.11), tremor=1.0, binary=True),  # cells painted on a grid
     Medium(0.14, side=32, pen=(0.03, 0.12), grain=0.3),  # pencil or ballpoint
-    Medium(0.08, side=28, pen=(0.03, 0.13), stretched=True, grain=0.15),  # a scan, cropped and squared
-    Medium(0.20, side=32, pen=(0.11, 0.25), stretched=True, grain=0.25, binary=True),  # felt pen on a form
-    Medium(0.07, side=17, pen=(0.07, 0.20), grain=0.15),  # a coarse scan
+    Medium(0.10, side=28, pen=(0.03, 0.13), stretched=True, grain=0.15),  # a scan, cropped and squared
+    Medium(0.14, side=32, pen=(0.11, 0.25), stretched=True, grain=0.25, binary=True),  # felt pen on a form
+    Medium(0.09, side=17, pen=(0.07, 0.20), grain=0.15),  # a coarse scan
     Medium(0.03, side=10, pen=(0.10, 0.20), stretched=True),  # a thumbnail
 )
 _GROUP = 32  # digits that share a medium, and are normalized together
@@ -54,7 +54,8 @@ def _write(style: str, medium: Medium, rng: np.random.Generator) -> list[Stroke]
     """One hand's version of a style: its own proportions, lean and haste, within about -1..1."""
     steps = 2 if rng.random() < 0.1 else 5  # a fast pointer reports few points, so its curves have corners
     strokes = skeletons.trace(style, rng, wobble=rng.uniform(1, 4.5), steps=steps)
-    waist, side, taper, bow, tilt, lean, narrow = rng.normal(0, (0.13, 0.1, 0.14, 0.09, 0.1, 0.17, 0.22))
+    waist, side, taper, bow, tilt, lean, breadth = rng.normal(0, (0.13, 0.1, 0.14, 0.09, 0.085, 0.17, 0.25))
+    breadth += 0.5 * (rng.random() < 0.08)  # a few hands are squat
     written = []
     for stroke in strokes:
         shake = rng.normal(0, medium.tremor, stroke.shape).cumsum(axis=0)
@@ -63,7 +64,7 @@ def _write(style: str, medium: Medium, rng: np.random.Generator) -> list[Stroke]
         )  # the pen still ends where it aimed
         x, y = ((stroke + shake + rng.normal(0, 1.5, 2)) / 50 - 1).T
         x, y = x + side * (1 - x * x), y + waist * (1 - y * y)
-        x = 0.66 * np.exp(narrow) * x * (1 + taper * y) + bow * y * y
+        x = 0.7 * np.exp(breadth) * x * (1 + taper * y) + bow * y * y
         written.append(np.array([x - (lean + 0.07) * y, y + (tilt - 0.03) * x]).T)
     if rng.random() < 0.12:  # the pen lands or leaves with a flick
         tip = written[0][0] if rng.random() < 0.5 else written[-1][-1]
@@ -76,7 +77,7 @@ def _draw(strokes: list[Stroke], medium: Medium, rng: np.random.Generator) -> ND
     if medium.stretched:
         width, height = np.ptp(np.concatenate(strokes), axis=0)
         filled = (1 + pen) / (width / height + pen)
-        stretch = min(max(filled * rng.uniform(0.55, 1.0), 0.8), rng.uniform(1.5, 2.4))
+        stretch = min(max(filled * rng.uniform(0.55, 1.0), 0.8), rng.uniform(1.5, 2.8))
         pen /= stretch**0.3
     return draw(strokes, pen, medium.side, stretch)
 
