@@ -44,14 +44,23 @@ def create_new(folder: PathLike, stem: str, suffix: str, content: bytes) -> Path
 
 def create(path: Path, content: bytes) -> bool:
     """Write `path` unless it exists or another writer is creating it, and say whether it was written."""
-    with reserved(path) as free:
+    with _reserved(path) as free:
         if free:
             write_atomically(path, content)
         return free
 
 
+def move(source: Path, path: Path) -> bool:
+    """Rename `source` to `path` unless that would replace a file, and say whether it was moved."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with _reserved(path) as free:
+        if free:
+            source.rename(path)
+        return free
+
+
 @contextmanager
-def reserved(path: Path) -> Iterator[bool]:
+def _reserved(path: Path) -> Iterator[bool]:
     """Whether `path` is free. If it is, no other process can reserve it until the block ends.
 
     A marker file, because it works on every file system, unlike locks and hard links. One that a killed

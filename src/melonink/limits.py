@@ -12,8 +12,8 @@ MAX_FILE_IN_MEMORY = 500_000_000
 MAX_IMAGES = 2_000_000
 """Pictures in one data set, and files in one folder or archive."""
 
-MAX_LINE_LENGTH = 16_000_000
-"""Characters in one line of a table."""
+MAX_LINE_LENGTH = 2_000_000
+"""Characters in one line of a table: a 256×256 picture with 25 characters a pixel fits."""
 
 MAX_CLASSES = 10_000
 """Different labels in one data set. The common Chinese characters are 3,755."""

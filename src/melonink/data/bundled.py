@@ -1,7 +1,6 @@
 """The MNIST files inside the package, so that nothing is ever downloaded. mnist/README.md has the credit."""
 
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
@@ -9,8 +8,7 @@ from melonink.data.dataset import Dataset
 from melonink.data.file import File
 from melonink.data.formats import idx
 from melonink.data.sources import Sources
-
-Split = Literal["train", "test"]
+from melonink.data.splits import Split
 
 
 def mnist(split: Split = "train") -> Dataset:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from melonink.data.labels import Labels, check_class_count, encode, in_order, positions
 from melonink.data.pixels import Images, as_bytes, as_pictures, check_size
+from melonink.data.preparation import looks_like_ink, prepare, spread
 from melonink.data.sources import Sources
 from melonink.errors import InputError
 
@@ -43,9 +44,6 @@ class Dataset:
 
         `ink=None` decides from the pictures. With `exact`, pictures of 28×28 are not normalized.
         """
-        # Normalizing needs libraries that the bundled set can do without.
-        from melonink.data.preparation import looks_like_ink, prepare, spread
-
         stored = as_pictures(np.asarray(images), name)
         count, height, width = stored.shape[:3]
         check_size(stored.shape, 1, name)
@@ -102,6 +100,11 @@ class Dataset:
         counts = np.bincount(self.labels, minlength=len(self.classes))
         return dict(zip(self.classes, counts.tolist(), strict=True))
 
+    @property
+    def label_names(self) -> list[str]:
+        """The class of each picture; "" for each if there are no labels."""
+        return [""] * len(self) if self.labels is None else [self.classes[at] for at in self.labels.tolist()]
+
     def take(self, indices: ArrayLike | slice) -> "Dataset":
         """The examples chosen by indices, a mask or a slice. The classes stay as they are."""
         chosen = indices if isinstance(indices, slice) else np.asarray(indices)
@@ -109,6 +112,9 @@ class Dataset:
             chosen = slice(0)
         labels = None if self.labels is None else self.labels[chosen]
         return replace(self, images=self.images[chosen], labels=labels, sources=self.sources.take(chosen))
+
+    def without_labels(self) -> "Dataset":
+        return replace(self, labels=None, classes=())
 
     def noting(self, *notes: str, warnings: Sequence[str] = ()) -> "Dataset":
         """The same examples, with more said about them."""
@@ -120,3 +126,10 @@ class Dataset:
     def __repr__(self) -> str:
         classes = "no labels" if self.labels is None else f"{len(self.classes)} classes"
         return f"<Dataset of {len(self):,} pictures, {classes}, {'ink' if self.ink else 'not ink'}>"
+
+    def _repr_html_(self) -> str:
+        from melonink import display
+
+        first = self.take(slice(20))
+        counts = display.table(["class", "pictures"], self.counts.items()) if self.classes else ""
+        return display.card(repr(self).strip("<>"), display.pictures(first.images, first.label_names), counts)

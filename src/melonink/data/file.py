@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -22,7 +23,7 @@ class NotDataError(InputError):
 
 @dataclass(frozen=True)
 class File:
-    """`name` is for messages; `parts` is the path from the folder or archive that the user gave."""
+    """`name` is for messages; `parts` is its path, from which a label may come."""
 
     name: str
     parts: tuple[str, ...]
@@ -30,12 +31,12 @@ class File:
 
     @classmethod
     def at(cls, path: Path) -> "File":
-        return cls(str(path), (path.name,), partial(path.open, "rb"))
+        return cls(str(path), Path(os.path.normpath(path.absolute())).parts, partial(path.open, "rb"))
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The unpacked bytes. Compression is known by its signature, since names often lie about it."""
-        with self._explained(), ExitStack() as stack:
+        with self.explained(), ExitStack() as stack:
             stream = stack.enter_context(self.open_stored())
             signature = stream.read(6)
             stream.seek(0)
@@ -68,12 +69,13 @@ class File:
         return InputError(f"{self.name} is cut short, like an unfinished download; fetch or copy it again.")
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def explained(self) -> Iterator[None]:
+        """Turn a failure to read or unpack into a sentence."""
         try:
             yield
         except EOFError as error:
             raise self.cut_short() from error
-        except (OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+        except (OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError) as error:
             if reason := getattr(error, "strerror", None):
                 raise InputError(f"Cannot read {self.name} ({reason.lower()}); check the file.") from error
             raise InputError(f"{self.name} is damaged ({error}); fetch or copy it again.") from error

@@ -25,7 +25,7 @@ _MISSING = ("", "nan", "NaN", "NA", "<NA>", "#N/A", "None", "NULL")
 def class_name(label: object) -> str:
     """One spelling for each class: `7`, `07`, `7.0`, `7,0` and `7.000e+00` are all "7". Missing is ""."""
     text = label.decode(errors="replace") if isinstance(label, bytes) else str(label)
-    text = unicodedata.normalize("NFC", text.encode(errors="replace").decode()).strip()
+    text = " ".join(unicodedata.normalize("NFC", text.encode(errors="replace").decode()).split())
     if _NUMBER.fullmatch(text) and (value := float(text.replace(",", "."))).is_integer():
         return str(int(value))
     return "" if text in _MISSING else text
@@ -59,6 +59,12 @@ def positions(names: Iterable[str], classes: tuple[str, ...]) -> Labels:
     """Where each of `names` stands in `classes`."""
     position = {name: index for index, name in enumerate(classes)}
     return np.array([position[name] for name in names], np.int32)
+
+
+def as_numbers(classes: tuple[str, ...]) -> NDArray[np.uint8] | None:
+    """The classes as the bytes that other programs expect, if each is a number from 0 to 255."""
+    fits = set(classes) <= set(map(str, range(256)))
+    return np.array([int(name) for name in classes], np.uint8) if fits else None
 
 
 def is_one_hot(values: NDArray[Any]) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from melonink.data.pixels import SIDE, Images
+from melonink.ink.decode import open_picture
 from melonink.ink.normalize import normalize, normalize_all, resize
 
 SAMPLE_SIZE = 64
@@ -54,7 +55,8 @@ def prepare_each(pictures: Iterable[Images], ink: bool, exact: bool = False) -> 
             waiting.append(index)
             images.append(picture)
         else:
-            images.append(normalize(picture) if ink else resize(picture))
+            opaque = open_picture(picture) if picture.shape[2:] == (4,) else picture
+            images.append(normalize(opaque) if ink else resize(opaque))
     result = np.array(images, np.uint8).reshape(-1, SIDE, SIDE)
     if waiting:
         result[waiting] = prepare(result[waiting], ink, exact)

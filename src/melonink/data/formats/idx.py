@@ -7,26 +7,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from melonink.data.file import File
-from melonink.data.formats.binary import read_values
+from melonink.data.formats.binary import Header, read_array
 from melonink.errors import InputError
 
 _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 
+SIGNATURE = rb"\x00\x00[\x08\x09\x0b-\x0e][\x01-\x04]"
 
-def matches(head: bytes) -> bool:
-    return len(head) >= 4 and head[:2] == b"\0\0" and head[2] in _TYPES and 1 <= head[3] <= 4
+
+def read_header(file: File, stream: IO[bytes]) -> Header:
+    try:
+        _, value_type, axes = struct.unpack(">HBB", stream.read(4))
+        return Header(struct.unpack(f">{axes}I", stream.read(4 * axes)), np.dtype(_TYPES[value_type]))
+    except struct.error:
+        raise file.cut_short() from None
+    except KeyError:
+        raise InputError(f"{file.name} is not an IDX file; fetch it again.") from None
 
 
 def read(file: File) -> NDArray[Any]:
-    with file.open() as stream:
-        magic = stream.read(4)
-        if not matches(magic):
-            raise InputError(f"{file.name} is not an IDX file; fetch it again.")
-        axes = magic[3]
-        lengths = stream.read(4 * axes)
-        if len(lengths) < 4 * axes:
-            raise file.cut_short()
-        return read_values(file, stream, struct.unpack(f">{axes}I", lengths), np.dtype(_TYPES[magic[2]]))
+    return read_array(file, read_header)
 
 
 def write(values: NDArray[np.uint8], stream: IO[bytes]) -> None:

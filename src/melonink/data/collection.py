@@ -1,0 +1,128 @@
+"""Any list of files as one data set: the contents of a folder or a zip, or files named one by one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from melonink.data.dataset import Dataset
+from melonink.data.file import File, NotDataError
+from melonink.data.formats import archive, bitmap, table
+from melonink.data.formats.kinds import kind_of
+from melonink.data.formats.stored import Stored
+from melonink.data.names import has_picture_suffix, is_clutter, natural_order
+from melonink.data.orientation import is_transposed
+from melonink.data.pairs import Array, pair_up, read_pair
+from melonink.data.pixels import as_pictures, check_size
+from melonink.data.request import Request
+from melonink.data.singles import Single, find_labels, read_singles
+from melonink.data.splits import choose_split
+from melonink.errors import InputError
+
+_DEEPEST_ZIP = 3
+
+
+def read_folder(name: str, files: Sequence[File], request: Request, depth: int = 0) -> Dataset:
+    """The data among the files of a folder or zip. Whatever else is there is named in the warnings."""
+    tidy = sorted(
+        (file for file in files if not is_clutter(file.parts)), key=lambda f: natural_order(f.parts)
+    )
+    chosen, notes = choose_split(tidy, request.split)
+    parts, problems = read_files(chosen, request, depth)
+    if not parts:
+        raise problems[0] if problems else NotDataError(f"{name} holds no pictures; check the path.")
+    if not request.labelled:
+        parts = [part.without_labels() for part in parts]
+    elif any(part.labels is not None for part in parts):
+        problems += [_unlabelled(part.name) for part in parts if part.labels is None]
+        parts = [part for part in parts if part.labels is not None]
+    return Dataset.merge(parts).noting(*notes, warnings=[f"Left out: {problem}" for problem in problems])
+
+
+def read_files(
+    files: Sequence[File], request: Request, depth: int = 0
+) -> tuple[list[Dataset], list[InputError]]:
+    """The sets in the files, and why any file gave nothing. A damaged table or array raises instead."""
+    reader = _Reader(request, depth)
+    for file in files:
+        reader.add(file)
+    reader.finish()
+    return reader.parts, reader.problems
+
+
+@dataclass
+class _Reader:
+    """Reads at once what stands alone, and holds back what depends on the other files for its labels."""
+
+    request: Request
+    depth: int
+    parts: list[Dataset] = field(default_factory=list)
+    problems: list[InputError] = field(default_factory=list)
+    singles: list[Single] = field(default_factory=list)
+    arrays: list[Array] = field(default_factory=list)
+
+    def add(self, file: File) -> None:
+        try:
+            # Looking inside each of 60,000 pictures first would open them all twice.
+            kind = "picture" if has_picture_suffix(file.parts[-1]) else kind_of(file)
+            if kind == "picture":
+                self.singles.append(Single(file))
+            elif kind == "zip":
+                self._keep(self._read_zip(file))
+            elif kind != "text":
+                self.arrays.append(Array.declared_in(file, kind))
+            elif (picture := bitmap.read(file)) is not None:
+                self.singles.append(Single(file, picture))
+            else:
+                self._keep(_interpret(table.read(file), self.request))
+        except NotDataError as problem:
+            self.problems.append(problem)
+
+    def finish(self) -> None:
+        pairs = pair_up(self.arrays)
+        for pictures, labels in pairs:
+            self._keep(_interpret(read_pair(pictures, labels), self.request))
+        if self.arrays and not pairs:
+            name, shape = self.arrays[0].file.name, self.arrays[0].shape
+            self.problems.append(NotDataError(f"{name} has the shape {shape}; give the file of pictures."))
+        if self.singles:
+            self._read_singles()
+
+    def _keep(self, part: Dataset) -> None:
+        self.parts.append(part)
+        check_size((sum(map(len, self.parts)),), 1, f"The data up to {part.name}")
+
+    def _read_zip(self, file: File) -> Dataset:
+        if self.depth == _DEEPEST_ZIP:
+            raise NotDataError(f"{file.name} is a zip inside {self.depth} others; unpack them first.")
+        with archive.members(file, nested=self.depth > 0) as members:
+            return read_folder(file.name, members, self.request, self.depth + 1)
+
+    def _read_singles(self) -> None:
+        singles, labels = self.singles, None
+        found, notes, warnings = find_labels(singles) if self.request.labelled else ([], (), ())
+        if any(found):
+            self.problems += [
+                _unlabelled(s.file.name) for s, label in zip(singles, found, strict=True) if not label
+            ]
+            singles = [single for single, label in zip(singles, found, strict=True) if label]
+            labels = [label for label in found if label]
+        dataset, problems = read_singles(singles, labels, self.request)
+        self.problems += problems
+        if len(dataset):
+            self._keep(dataset.noting(*notes or ["A picture in each file."], warnings=warnings))
+
+
+def _interpret(stored: Stored, request: Request) -> Dataset:
+    name = stored.file.name
+    pictures = as_pictures(stored.pictures, name)
+    if len(pictures) == 0:
+        raise NotDataError(f"{name} holds no pictures; save it again.")
+    dataset = Dataset.from_arrays(pictures, stored.labels, request.ink, name=name, exact=request.exact)
+    if is_transposed(dataset, stored.file):
+        turned = pictures.swapaxes(1, 2)
+        dataset = Dataset.from_arrays(turned, stored.labels, dataset.ink, name=name, exact=request.exact)
+        dataset = dataset.noting("The pictures are stored transposed, as EMNIST's are, and were set upright.")
+    return dataset.noting(*stored.notes, warnings=stored.warnings)
+
+
+def _unlabelled(name: str) -> InputError:
+    return NotDataError(f"{name} has no label; name it like 3_04, or move it into its class's folder.")

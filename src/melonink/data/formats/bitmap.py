@@ -1,0 +1,60 @@
+"""One picture as text: the original program's line of 784 zeros and ones, or a line for each row of pixels."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from melonink.data.dataset import Dataset
+from melonink.data.file import File
+from melonink.data.formats import text
+from melonink.data.formats.table.cells import find_separator, number, split
+from melonink.data.names import SHORT_LABEL
+from melonink.data.pixels import SMALLEST_SIDE, Images, as_bytes, square_side
+from melonink.errors import InputError
+
+_LARGEST_FILE = 1 << 15
+
+
+def read(file: File) -> Images | None:
+    """The picture, or None if the file is something else, such as a table of several."""
+    content = file.head(_LARGEST_FILE)
+    if len(content) == _LARGEST_FILE or not (encoding := text.guess_encoding(content)):
+        return None
+    lines = [line.strip("\ufeff\x1a\t ,;") for line in content.decode(encoding).splitlines()]
+    if not (lines := [line for line in lines if line]):
+        return None
+    separator = find_separator([lines[0][:200]])
+    rows = [list(line) if set(line) <= {"0", "1"} else split(line, separator) for line in lines]
+    if not (side := _side(rows)):
+        return None
+    cells = list(itertools.chain.from_iterable(rows))
+    values = {cell: number(cell) for cell in set(cells)}
+    if None in values.values():
+        return None
+    return as_bytes(np.array([values[cell] for cell in cells]).reshape(1, side, side), file.name)[0][0]
+
+
+def files(dataset: Dataset) -> Iterator[tuple[str, bytes]]:
+    """The original's files, `3_04.txt` for the fourth 3. They hold only ink or no ink."""
+    if dataset.labels is None or not all(map(SHORT_LABEL.fullmatch, dataset.classes)):
+        raise InputError("The original's files need a one-character label for each name; use CSV instead.")
+    # `a_01` and `A_01` would be one file on Windows and macOS.
+    counters = {name.casefold(): itertools.count(1) for name in dataset.classes}
+    line = np.full(2 * dataset.images[0].size - 1, ord(","), np.uint8)
+    for label, image in zip(dataset.label_names, dataset.images, strict=True):
+        inked = image >= 128
+        on_white_paper = dataset.ink and inked[[0, -1]].mean() > 0.5
+        line[::2] = ord("0") + (inked != on_white_paper).ravel()
+        yield f"{label}_{next(counters[label.casefold()]):02}.txt", line.tobytes()
+
+
+def _side(rows: list[list[str]]) -> int | None:
+    height, width = len(rows), len(rows[0])
+    if any(len(row) != width for row in rows):
+        return None
+    if 1 in (height, width):
+        return square_side(height * width)
+    # Sixty-four rows of 8×8 digits, or 65 with labels, are as wide as tall too.
+    could_be_table = width >= 64 and any(square_side(width - spare) for spare in (0, 1, 2, 10, 11))
+    return width if height == width >= SMALLEST_SIDE and not could_be_table else None

@@ -1,0 +1,93 @@
+"""`load`: whatever a user names, as one data set."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from melonink.data.bundled import mnist
+from melonink.data.collection import read_files, read_folder
+from melonink.data.dataset import Dataset
+from melonink.data.file import File
+from melonink.data.formats.archive import walk
+from melonink.data.formats.kinds import kind_of
+from melonink.data.names import is_clutter
+from melonink.data.pairs import partners
+from melonink.data.preparation import prepare
+from melonink.data.request import Request
+from melonink.data.splits import Split
+from melonink.errors import InputError
+from melonink.files import PathLike
+
+Source = PathLike | Dataset
+
+
+def load(*sources: Source, split: Split = "train", ink: bool | None = None, labelled: bool = True) -> Dataset:
+    """Read files, folders, zips, `"mnist"` or data sets, and merge them.
+
+    `split` chooses where a source has a training part and a test part. `ink` says whether the pictures are
+    handwriting to be normalized; None decides from the pictures. With `labelled=False` the labels are not
+    wanted, so that no picture is left out for lack of one.
+    """
+    return read(sources, Request(split, ink, labelled))
+
+
+def is_picture(path: PathLike) -> bool:
+    """Whether `path` is a single picture file, rather than a table, an array or a folder."""
+    return Path(path).is_file() and kind_of(File.at(Path(path))) == "picture"
+
+
+def read(sources: Sequence[Source], request: Request) -> Dataset:
+    if not sources:
+        raise InputError('No data was given; name a file, a folder or "mnist".')
+    try:
+        return Dataset.merge([_as_requested(part, request) for part in _parts(sources, request)])
+    except MemoryError:
+        names = " and ".join(str(source) for source in sources[:3])
+        raise InputError(f"{names} does not fit in the free memory; use a part of it.") from None
+
+
+def _parts(sources: Sequence[Source], request: Request) -> Iterator[Dataset]:
+    # Files named in a row are read together: they may be pictures and their labels, or a shell's `*.png`.
+    for are_files, group in itertools.groupby(map(_located, sources), _is_file):
+        if are_files:
+            yield from _named_files([source for source in group if isinstance(source, Path)], request)
+            continue
+        for source in group:
+            if isinstance(source, Path):
+                yield read_folder(str(source), walk(source), request)
+            else:
+                yield mnist(request.split) if isinstance(source, str) else source
+
+
+def _located(source: Source) -> Path | Dataset | str:
+    """A path that can be read, or else the data set or the word "mnist" as it was."""
+    if isinstance(source, Dataset) or (isinstance(source, str) and source == "mnist"):
+        return source
+    path = Path(source)
+    with File.at(path).explained():
+        if source == "" or not path.exists():
+            raise InputError(f"{source or 'An empty path'} does not exist; check the path.")
+        if not (path.is_file() or path.is_dir()):
+            raise InputError(f"{source} is a pipe or a device; save the data to a file first.")
+    return path
+
+
+def _is_file(source: object) -> bool:
+    return isinstance(source, Path) and source.is_file()
+
+
+def _named_files(paths: Sequence[Path], request: Request) -> list[Dataset]:
+    """A file that the user named is never passed over, unless it is clutter that a wildcard caught."""
+    paths = [path for path in paths if not is_clutter([path.name])] or paths
+    beside = [file for path in paths for file in partners(path) if Path(file.name) not in paths]
+    parts, problems = read_files([*map(File.at, paths), *beside], request)
+    if problems:
+        raise problems[0]
+    return parts
+
+
+def _as_requested(part: Dataset, request: Request) -> Dataset:
+    if request.ink is not None and request.ink != part.ink:
+        part = replace(part, images=prepare(part.images, request.ink), ink=request.ink)
+    return part if request.labelled else part.without_labels()
