@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from melonink.errors import InputError as InputError
     from melonink.evaluation import evaluate as evaluate
+    from melonink.interop.classifier import MeloninkClassifier as MeloninkClassifier
     from melonink.model import Model as Model
     from melonink.model import load as load
     from melonink.presets import preset as preset
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "InputError": "errors",
+    "MeloninkClassifier": "interop.classifier",
     "Model": "model",
     "ProgressBar": "progress_bar",
     "Recipe": "recipe",

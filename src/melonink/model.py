@@ -1,12 +1,13 @@
 """A network together with what its inputs and outputs mean."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from melonink import files, limits, model_file
 from melonink.engine.architecture import Architecture
@@ -17,6 +18,12 @@ from melonink.history import History
 from melonink.recipe import Recipe
 from melonink.recognition import Recognition
 
+if TYPE_CHECKING:  # pictures need Pillow and SciPy, for which training on MNIST should not wait
+    from melonink.data import Dataset
+    from melonink.ink.decode import PictureSource
+    from melonink.reading.result import Reading
+
+PICTURE_SHAPE = (28, 28)
 BUNDLED = Path(__file__).parent / "bundled"
 DEFAULT_MODEL = BUNDLED / "digits.safetensors"
 
@@ -42,16 +49,19 @@ class Model:
         """The hidden layers, as `--layers` takes them."""
         return format_layers(self.network.architecture.hidden)
 
-    def prepare(self, picture: Any) -> NDArray[np.uint8]:
+    def prepare(self, picture: "PictureSource") -> NDArray[np.uint8]:
         """The 28×28 picture that the network sees, from a path, bytes, a PIL image or an array."""
         from melonink.ink.decode import open_picture
         from melonink.ink.normalize import normalize, resize
 
         return (normalize if self.ink else resize)(open_picture(picture))
 
-    def recognize(self, picture: Any) -> Recognition:
+    def recognize(self, picture: "PictureSource") -> Recognition:
         """The one digit on a picture of any size or color."""
-        return self.recognize_all(self.prepare(picture)[np.newaxis])[0]
+        answer = self.recognize_all(self.prepare(picture)[np.newaxis])[0]
+        if answer.label is None and self.ink and answer.image.any():
+            return replace(answer, several=len(self.read(picture).digits) > 1)
+        return answer
 
     def recognize_all(self, images: NDArray[np.uint8], threads: int | None = None) -> list[Recognition]:
         """The answers for (n, 28, 28) pictures that are already prepared, such as a data set's."""
@@ -61,6 +71,33 @@ class Model:
         return [
             Recognition(self.classes, *row) for row in zip(probabilities, rejections, images, strict=True)
         ]
+
+    def read(self, picture: "PictureSource") -> "Reading":
+        """Every handwritten digit on a photo, scan or drawing, as lines of text and as boxes."""
+        from melonink.ink.decode import open_picture
+        from melonink.reading.pipeline import read
+
+        if not self.ink:
+            raise InputError("This model was not trained on handwriting; read with one that was.")
+        return read(open_picture(picture), self.network.score, self.classes)
+
+    def teach(
+        self,
+        data: "files.PathLike | Dataset | Sequence[PictureSource] | PictureSource",
+        labels: ArrayLike | None = None,
+    ) -> "Model":
+        """A new model that knows one person's hand: `teach("drawings/")`, or `teach("seven.png", 7)`.
+
+        With `labels`, `data` is a picture for each of them.
+        """
+        from melonink.data import Dataset, load
+        from melonink.teaching import teach
+
+        if labels is None:
+            return teach(self, load(data, ink=self.ink))
+        pictures = [data] if np.ndim(labels) == 0 else data
+        images = np.array([self.prepare(picture) for picture in pictures], np.uint8)
+        return teach(self, Dataset.from_arrays(images, np.ravel(labels), self.ink, exact=True))
 
     def save(self, path: str | PathLike[str]) -> None:
         files.write_atomically(Path(path), self.to_bytes())
