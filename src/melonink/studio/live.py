@@ -1,0 +1,135 @@
+"""A training run on a thread of its own, which pages watch and steer.
+
+The run never waits for a watcher. A few times a second it puts up a `Glimpse`, and whoever looks turns the
+latest one into pictures in their own time.
+"""
+
+import queue
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from melonink.errors import InputError
+from melonink.model import Model
+from melonink.training import Checkpoint, Progress, Run
+
+Command = Literal["pause", "resume", "step", "stop"]
+State = Literal["preparing", "running", "paused", "finished", "stopped", "failed"]
+
+CURVE_POINTS = 200
+GLIMPSE_SECONDS = 0.25
+LONG_RUN_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Point:
+    """The mean of some consecutive steps."""
+
+    step: int
+    steps: int
+    epoch: float
+    loss: float
+    accuracy: float
+
+
+@dataclass(frozen=True, eq=False)
+class Glimpse:
+    state: State = "preparing"
+    notes: tuple[str, ...] = ()
+    curve: tuple[Point, ...] = ()
+    progress: Progress | None = None
+    model: Model | None = None
+    gradient_norms: tuple[float, ...] = ()
+    seconds: float = 0.0
+    """Spent training, without pauses."""
+    saved_as: str | None = None
+    error: str | None = None
+
+
+class LiveRun:
+    """`plan` loads the data and makes the run. `keep` saves its result and returns the model's name.
+
+    A long run leaves a checkpoint in `folder`, from which `command` with --resume goes on after a crash.
+    """
+
+    def __init__(
+        self, plan: Callable[[], Run], keep: Callable[[Glimpse], str], command: str, folder: Path, paused: bool
+    ) -> None:
+        self.command, self._folder = command, folder
+        self.glimpse = Glimpse()
+        self._commands: queue.SimpleQueue[Command] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._live, args=(plan, keep), daemon=True)
+        self.send("step" if paused else "resume")
+
+    @property
+    def active(self) -> bool:
+        return self.glimpse.state in ("preparing", "running", "paused")
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def send(self, command: Command) -> None:
+        self._commands.put(command)
+
+    def finish(self) -> None:
+        self.send("stop")
+        self._thread.join(None if self.glimpse.progress else 1)  # before the first step, nothing can be lost
+
+    def _live(self, plan: Callable[[], Run], keep: Callable[[Glimpse], str]) -> None:
+        try:
+            run = plan()
+            self.glimpse = Glimpse(notes=run.notes)
+            checkpoint = self._train(run)
+            ended = replace(self.glimpse, state="finished" if run.done else "stopped")
+            self.glimpse = replace(ended, saved_as=keep(ended) if ended.model else None)
+            if checkpoint:
+                checkpoint.remove()
+        except Exception as error:
+            self.glimpse = replace(self.glimpse, state="failed", error=str(error) or type(error).__name__)
+            if not isinstance(error, InputError | OSError | MemoryError):
+                raise
+
+    def _train(self, run: Run) -> Checkpoint | None:
+        curve: list[Point] = []
+        progress, command, checkpoint, seconds, shown_at = None, None, None, 0.0, 0.0
+
+        def show(state: State) -> None:
+            model = run.model() if progress else None
+            norms = tuple(map(float, run.trainer.gradient_norms())) if progress else ()
+            self.glimpse = Glimpse(state, run.notes, tuple(curve), progress, model, norms, seconds)
+
+        while not run.done:
+            if command != "resume" or not self._commands.empty():
+                command = self._commands.get()
+            if command == "stop":
+                break
+            if command != "pause":
+                began = time.perf_counter()
+                progress = run.advance(1 if command == "step" else run.trainer.steps_per_call)
+                seconds += time.perf_counter() - began
+                _extend(curve, progress, run.recipe.epochs)
+            if command != "resume":
+                show("paused")
+            elif self.glimpse.state != "running" or seconds - shown_at >= GLIMPSE_SECONDS:
+                show("running")
+                shown_at = seconds
+            if seconds > LONG_RUN_SECONDS and (checkpoint := checkpoint or Checkpoint(run, self._folder)).due:
+                checkpoint.save()
+        show(self.glimpse.state)
+        return checkpoint
+
+
+def _extend(curve: list[Point], progress: Progress, epochs: int) -> None:
+    """Add the steps of one event. A last point of too few steps takes them in, so the curve stays short."""
+    epoch = progress.epochs - epochs * (1 - progress.step / progress.steps)
+    steps = progress.step - (curve[-1].step if curve else 0)
+    loss, accuracy = progress.loss, progress.accuracy
+    if len(curve) > 1 and curve[-1].steps < progress.steps / CURVE_POINTS:
+        last = curve.pop()
+        share = steps / (steps + last.steps)
+        loss, accuracy = last.loss + share * (loss - last.loss), last.accuracy + share * (accuracy - last.accuracy)
+        steps += last.steps
+    curve.append(Point(progress.step, steps, epoch, loss, accuracy))

@@ -1,0 +1,48 @@
+/** Building elements. Children are nodes or text, never markup, so a label or a file name cannot become HTML. */
+
+/** @typedef {Node | string | number | false | null | undefined} Leaf */
+/** @typedef {Leaf | Leaf[]} Child */
+
+/**
+ * An element. `on…` properties are listeners, `style` is an object, and the rest are attributes.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, any>} [properties] false, null and undefined leave an attribute out
+ * @param {...Child} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function h(tag, properties = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(properties)) {
+    if (value === false || value == null) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name === "style") for (const key in value) element.style.setProperty(key, value[key]);
+    else element.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(element, ...children);
+}
+
+/**
+ * Replace what an element holds.
+ * @template {Element} Parent
+ * @param {Parent} parent
+ * @param {...Child} children
+ */
+export function fill(parent, ...children) {
+  const present = children.flat().filter((child) => child !== false && child != null);
+  parent.replaceChildren(...present.map((child) => (child instanceof Node ? child : String(child))));
+  return parent;
+}
+
+/**
+ * Listen for keys pressed anywhere but in a field that takes typing.
+ * @param {(event: KeyboardEvent) => void} listener
+ * @param {AbortSignal} signal
+ */
+export function onKey(listener, signal) {
+  const typing = "input:not([type=radio], [type=checkbox]), select, textarea";
+  const filtered = (/** @type {KeyboardEvent} */ event) => {
+    if (!(event.target instanceof Element && event.target.matches(typing))) listener(event);
+  };
+  document.addEventListener("keydown", filtered, { signal });
+}

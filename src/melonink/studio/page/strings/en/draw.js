@@ -1,0 +1,38 @@
+const drawings = (/** @type {number} */ count) => `${count} ${count === 1 ? "drawing" : "drawings"}`;
+
+export default {
+  title: "Collect your handwriting",
+  lead: "Three drawings of each digit are enough to train on.",
+  train: "Train on my drawings",
+  please: "Please draw",
+  saveAs: (/** @type {string} */ label) => `Save as ${label}`,
+  enter: "saves",
+  digitKeys: "save as that digit",
+  escape: "clears",
+  otherLabel: "Collect something other than digits",
+  label: "Label, such as A or 瓜",
+  drawFirst: "Draw on the pad first.",
+  saved: (/** @type {string} */ label) => `Saved as ${label}.`,
+
+  gallery: "My drawings",
+  counts: "Drawings of each label",
+  all: "All",
+  none: "No drawings yet. Draw the digit that is asked for, and save it.",
+  noneOf: (/** @type {string} */ label) => `No drawing of ${label} yet. Draw one and save it.`,
+  newer: "Newer",
+  older: "Older",
+  page: (/** @type {number} */ page, /** @type {number} */ pages) => `Page ${page} of ${pages}`,
+  chooseSome: "Choose drawings to relabel or delete them.",
+  chosen: (/** @type {number} */ count) => `${drawings(count)} chosen`,
+  newLabel: "New label",
+  relabel: "Relabel",
+  delete: "Delete",
+  relabelled: (/** @type {number} */ count, /** @type {string} */ label) => `Relabelled ${drawings(count)} as ${label}.`,
+  deleted: (/** @type {number} */ count) => `Deleted ${drawings(count)}.`,
+
+  inAndOut: "Import and export",
+  drop: "Drop labelled pictures, tables, folders or zips to add them to your drawings",
+  imported: (/** @type {number} */ count) => `Added ${drawings(count)}.`,
+  forms: { original: "Export 3_04 files", csv: "Export CSV", images: "Export PNG folders" },
+  formsNote: "The original program’s 3_04 files hold only 0 and 1, so they lose the gray levels.",
+};

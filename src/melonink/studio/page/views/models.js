@@ -1,0 +1,97 @@
+/** Models: every model file, to try, rename, download, import and delete. */
+
+import { download, get, latest, post, upload } from "../api.js";
+import { fill, h } from "../dom.js";
+import { count, language, percent, translated } from "../language.js";
+import en from "../strings/en/models.js";
+import zh from "../strings/zh/models.js";
+import { button, card, heading } from "../widgets/controls.js";
+import { fileDrop } from "../widgets/drop.js";
+import { chooseModel, modelName } from "../widgets/model-picker.js";
+import { empty } from "../widgets/states.js";
+import { toast } from "../widgets/toast.js";
+
+/** @import { ModelSummary } from "../widgets/model-picker.js" */
+
+const t = translated(en, zh);
+const dates = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {HTMLElement} root @param {AbortSignal} signal */
+export async function mount(root, signal) {
+  const [mine, bundled] = [h("div", { class: "stack" }), h("ul", { class: "models-list" })];
+  let shown = "";
+
+  const refresh = latest(async () => {
+    /** @type {{models: ModelSummary[], damaged: string[], folder: string}} */
+    const found = await get("models");
+    if (shown === (shown = JSON.stringify(found))) return; // a name that is being typed stays
+    const saved = found.models.filter((model) => !model.bundled);
+    fill(bundled, found.models.filter((model) => model.bundled).map((model) => entry(model, refresh)));
+    fill(mine,
+      found.damaged.map((sentence) => h("p", { class: "notice warning" }, sentence)),
+      saved.length
+        ? h("ul", { class: "models-list" }, saved.map((model) => entry(model, refresh)))
+        : empty(t.none, h("a", { class: "button primary", href: "#train" }, t.trainOne)),
+      h("p", { class: "muted small models-folder" }, t.folder, " ", h("code", {}, found.folder)));
+  });
+
+  /** @param {File[]} files */
+  async function bringIn(files) {
+    const { ids } = await upload("models/import", files);
+    toast(t.imported(ids.join(", ")));
+    await refresh();
+  }
+
+  const drop = fileDrop({ signal, hint: t.drop, accept: ".safetensors", onFiles: bringIn });
+  fill(root, heading(t.title, t.lead), card(t.mine, drop, mine), card(t.bundled, bundled));
+  for (const type of ["workspacechange", "reconnect"]) addEventListener(type, refresh, { signal });
+  await refresh();
+}
+
+/** @param {ModelSummary} model @param {() => unknown} refresh */
+function entry(model, refresh) {
+  const { id } = model;
+  const title = h("h3", {}, modelName(id));
+  const facts = [
+    t.parameters(count(model.parameters)),
+    t.classes(model.classes.length),
+    model.epochs > 0 && t.epochs(model.epochs),
+    model.accuracy !== null && t.accuracy(percent(model.accuracy, 2)),
+    !model.bundled && dates.format(1000 * model.modified),
+  ];
+
+  /** @param {string} from @param {string} name */
+  const rename = (from, name) => post("models/rename", { id: from, name }).finally(refresh);
+
+  function edit() {
+    const name = h("input", { value: id, required: true, "aria-label": t.newName });
+    const cancel = () => form.replaceWith(title);
+    /** @param {SubmitEvent} event */
+    async function onsubmit(event) {
+      event.preventDefault();
+      if (name.value === id) return cancel();
+      const renamed = await rename(id, name.value);
+      toast(t.renamed(renamed.id), { undo: () => rename(renamed.id, id) });
+    }
+    /** @type {HTMLFormElement} */
+    const form = h("form", { class: "row", onsubmit }, name, h("button", { class: "primary" }, t.save), button(t.cancel, cancel));
+    title.replaceWith(form);
+    name.select();
+  }
+
+  async function remove() {
+    await post("models/delete", { id }).finally(refresh);
+    toast(t.deleted(id), { undo: () => post("models/restore", { id }).finally(refresh) });
+  }
+
+  const quiet = { class: "quiet small" };
+  return h("li", {},
+    h("div", { class: "stack tight" },
+      title,
+      h("code", {}, model.layers || t.noHiddenLayer),
+      h("p", { class: "muted small" }, facts.filter(Boolean).join(" · "))),
+    h("div", { class: "row", role: "group", "aria-label": modelName(id) },
+      h("a", { class: "button small", href: "#recognize", onclick: () => chooseModel(id) }, t.tryIt),
+      button(t.download, () => download("models/file", { id }, `${id.replace("bundled:", "")}.safetensors`), quiet),
+      !model.bundled && [button(t.rename, edit, quiet), button(t.delete, remove, quiet)]));
+}

@@ -1,0 +1,66 @@
+/** Recognize: the pad, the answer, and a look inside the model that gave it. */
+
+import { get, latest, post } from "../api.js";
+import { fill, h } from "../dom.js";
+import { button, heading } from "../widgets/controls.js";
+import { fileDrop } from "../widgets/drop.js";
+import { modelPicker } from "../widgets/model-picker.js";
+import { pad } from "../widgets/pad.js";
+import { answerPanel } from "./recognize/answer.js";
+import { filesPanel } from "./recognize/files.js";
+import { insidePanel } from "./recognize/inside.js";
+import { t } from "./recognize/strings.js";
+import { teachingPanel } from "./recognize/teaching.js";
+
+/** @param {HTMLElement} root @param {AbortSignal} signal */
+export async function mount(root, signal) {
+  /** @type {string | null} a picture from a file or from MNIST, which stands in while the pad is empty */
+  let borrowed = null;
+  const question = () => ({ model: picker.current().id, picture: sheet.picture() ?? borrowed });
+
+  const ask = latest(async () => {
+    const asked = question();
+    answer.show(picker.current().classes, asked.picture ? await post("recognize", asked) : null);
+    teaching.offer(asked.picture);
+    inside.show(asked); // after the answer, which it must not delay
+  });
+
+  /** @param {string} picture */
+  function borrow(picture) {
+    sheet.clear();
+    borrowed = picture;
+    ask();
+  }
+
+  function onStroke() {
+    borrowed = null;
+    ask();
+  }
+
+  function onModel() {
+    files.refresh();
+    ask();
+  }
+
+  const picker = await modelPicker({ signal, onChange: onModel });
+  const sheet = pad({ signal, key: "digit", onChange: onStroke });
+  const answer = answerPanel();
+  const teaching = teachingPanel(picker);
+  const files = filesPanel(() => picker.current().id, borrow);
+  const inside = insidePanel(signal);
+  const example = button(t.example, async () => borrow((await get("recognize/example")).picture), { class: "small" });
+  const drop = fileDrop({ signal, hint: t.drop, onFiles: files.read, many: true });
+  drop.append(example);
+
+  fill(root,
+    heading(t.title, t.lead, picker),
+    h("div", { class: "sidebar" },
+      h("div", { class: "card recognize-pad" }, answer.badge, sheet, drop),
+      h("div", { class: "view" },
+        h("section", { class: "card", "aria-label": t.answer }, answer, teaching),
+        files,
+        inside)));
+  answer.show(picker.current().classes, null);
+  addEventListener("reconnect", ask, { signal });
+  ask();
+}

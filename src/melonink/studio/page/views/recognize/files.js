@@ -1,0 +1,38 @@
+/** The answers for dropped files. Choosing one shows it as if it had been drawn. */
+
+import { upload } from "../../api.js";
+import { fill, h } from "../../dom.js";
+import { count } from "../../language.js";
+import { button } from "../../widgets/controls.js";
+import { picture } from "../../widgets/picture.js";
+import { t } from "./strings.js";
+
+/** @import { Answer } from "./answer.js" */
+
+/** @param {() => string} model @param {(picture: string) => void} onChoose */
+export function filesPanel(model, onChoose) {
+  const element = h("section", { class: "card recognize-files", hidden: true });
+  /** @type {File[]} */
+  let shown = [];
+
+  /** @param {File[]} files */
+  async function read(files) {
+    /** @type {{answers: (Answer & {source: string})[], total: number, warnings: string[]}} */
+    const { answers, total, warnings } = await upload("recognize/files", files, { model: model() });
+    const several = answers[0].several;
+    shown = files;
+    element.hidden = total === 1 && !warnings.length && !several;
+    fill(element,
+      h("div", { class: "row spread" },
+        h("h2", {}, t.answers(count(total))),
+        button(t.close, () => (element.hidden = true), { class: "quiet small" })),
+      several && h("p", { class: "notice warning" }, t.several, " ", h("a", { href: "#read" }, t.openRead)),
+      warnings.map((warning) => h("p", { class: "notice warning" }, warning)),
+      h("ul", { class: "tiles" }, answers.map(({ seen, source, label }) =>
+        h("li", {}, button([picture(seen, source), label ?? "?"], () => onChoose(seen), { title: source })))),
+      total > answers.length && h("p", { class: "muted small" }, t.firstOnly(answers.length)));
+    if (!several) onChoose(answers[0].seen);
+  }
+
+  return Object.assign(element, { read, refresh: () => element.hidden || read(shown) });
+}

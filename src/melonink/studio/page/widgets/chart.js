@@ -1,0 +1,82 @@
+/** A plotly chart in the studio's colours. Plotly is large, so it is fetched when the first chart is drawn. */
+
+import { latest } from "../api.js";
+import { h } from "../dom.js";
+import { color } from "../theme.js";
+
+const COLORS = ["melon", "rind", "blue", "amber", "violet", "muted"];
+const DASHES = ["solid", "dash", "dot", "dashdot", "longdash", "longdashdot"];
+
+/** @type {Promise<any> | undefined} */
+let loaded;
+
+function plotly() {
+  return (loaded ??= new Promise((resolve, reject) => {
+    const onload = () => resolve(/** @type {any} */ (window).Plotly);
+    const onerror = () => {
+      loaded = undefined;
+      reject(new Error("plotly.min.js did not load"));
+    };
+    document.head.append(h("script", { src: "plotly.min.js", onload, onerror }));
+  }));
+}
+
+/** Plotly reads some HTML in names and titles; this keeps a user's text as text. @param {string} text */
+const plain = (text) => h("span", {}, text).innerHTML;
+
+/**
+ * Traces are plotly's, drawn as lines unless they say otherwise. Each has its own colour and dash, so that
+ * colour is never the only signal; `series` picks them by number, and `line` overrides them.
+ * @param {string} description @param {AbortSignal} signal
+ */
+export function chart(description, signal) {
+  const element = h("div", { class: "chart", role: "img", "aria-label": description });
+  /** @type {{traces: Record<string, any>[], layout: Record<string, any>} | undefined} */
+  let figure;
+
+  const draw = latest(async () => {
+    if (!figure) return;
+    const Plotly = await plotly();
+    if (signal.aborted || !element.clientWidth) return;
+    const size = { width: element.clientWidth, height: element.clientHeight };
+    const layout = { template: { layout: template() }, ...size, ...structuredClone(figure.layout) };
+    await Plotly.react(element, figure.traces.map(styled), layout, { displayModeBar: false });
+  });
+
+  const resizes = new ResizeObserver(draw);
+  resizes.observe(element);
+  addEventListener("themechange", draw, { signal });
+  signal.addEventListener("abort", () => {
+    resizes.disconnect();
+    loaded?.then((Plotly) => Plotly.purge(element));
+  });
+
+  /** @param {Record<string, any>[]} traces @param {Record<string, any>} [layout] */
+  function show(traces, layout = {}) {
+    figure = { traces, layout };
+    return draw();
+  }
+  return Object.assign(element, { show });
+}
+
+/** @param {Record<string, any>} trace @param {number} index */
+function styled({ series, name = "", line, ...trace }, index) {
+  const turn = (series ?? index) % COLORS.length;
+  const own = { color: color(COLORS[turn]), dash: DASHES[turn], width: 2 };
+  return { mode: "lines", name: plain(name), line: { ...own, ...line }, ...trace };
+}
+
+function template() {
+  const { fontFamily, fontSize } = getComputedStyle(document.body);
+  const axis = { gridcolor: color("line"), zeroline: false, automargin: true, fixedrange: true, title: { standoff: 8 } };
+  return {
+    paper_bgcolor: "rgba(0,0,0,0)",
+    plot_bgcolor: "rgba(0,0,0,0)",
+    font: { family: fontFamily, size: 0.78 * parseFloat(fontSize), color: color("muted") },
+    margin: { l: 8, r: 12, t: 8, b: 8 },
+    legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", itemclick: false, itemdoubleclick: false },
+    hoverlabel: { bgcolor: color("card"), bordercolor: color("line-strong"), font: { color: color("ink") } },
+    xaxis: { ...axis, showgrid: false, showline: true, linecolor: color("line-strong") },
+    yaxis: axis,
+  };
+}

@@ -1,0 +1,34 @@
+/** A passing message at the foot of the page, which may offer to undo what it reports. */
+
+import { h } from "../dom.js";
+import { button } from "./controls.js";
+import { t } from "./strings.js";
+
+const MOST_AT_ONCE = 3;
+
+/**
+ * @param {string} message
+ * @param {{undo?: () => unknown, bad?: boolean, key?: string}} [options] it replaces a toast of the same `key`
+ */
+export function toast(message, { undo, bad = false, key = undo ? undefined : message } = {}) {
+  const shelf = /** @type {HTMLElement} */ (document.querySelector(".toasts"));
+  const close = () => {
+    element.remove();
+  };
+  const undoAndClose = async () => {
+    await undo?.();
+    close();
+  };
+  const element = h("div", { class: bad ? "toast bad" : "toast", "data-key": key },
+    h("span", {}, message),
+    undo && button(t.undo, undoAndClose, { class: "quiet" }),
+    button("×", close, { class: "quiet", "aria-label": t.dismiss }));
+
+  for (const other of [...shelf.children]) if (other.getAttribute("data-key") === key) other.remove();
+  shelf.append(element);
+  if (shelf.children.length > MOST_AT_ONCE) shelf.firstElementChild?.remove();
+
+  const lifetime = undo || bad ? 12_000 : 4000;
+  const expire = () => (element.matches(":hover, :focus-within") ? setTimeout(expire, 1000) : close());
+  setTimeout(expire, lifetime);
+}

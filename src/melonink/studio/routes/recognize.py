@@ -1,0 +1,98 @@
+"""The answer for a drawing, a look inside the network that gave it, and answers for dropped files."""
+
+import numpy as np
+from fastapi import APIRouter
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from melonink import data, inspection
+from melonink.display import png_url
+from melonink.engine.network import Network
+from melonink.recognition import Recognition
+from melonink.studio.state import CurrentStudio
+from melonink.studio.uploads import Uploads, as_dropped, unpacked
+from melonink.studio.wire import Json, PictureBytes, each_at_full_strength, signed_png_url, strip
+
+router = APIRouter(prefix="/recognize")
+
+CLOSE_SECOND = 0.1
+"""A runner-up is worth naming from this probability."""
+MOST_MAPS, MOST_UNITS, MOST_ANSWERS = 64, 512, 200
+
+
+class Question(BaseModel):
+    model: str
+    picture: PictureBytes
+
+
+@router.post("")
+def recognize(question: Question, studio: CurrentStudio) -> Json:
+    model = studio.model(question.model)
+    # One thread, so that the pad never queues behind a training run.
+    return _answer(model.recognize_all(model.prepare(question.picture)[np.newaxis], threads=1)[0])
+
+
+@router.post("/files")
+def recognize_files(model: str, files: Uploads, studio: CurrentStudio) -> Json:
+    chosen = studio.model(model)
+    with unpacked(files) as path:
+        if data.is_picture(path):
+            answer = {**_answer(chosen.recognize(path)), "source": path.name}
+            return {"answers": [answer], "total": 1, "warnings": []}
+        dataset = data.load(path, split="test", ink=chosen.ink, labelled=False)
+        answers = [
+            {**_answer(recognition), "source": as_dropped(dataset.sources[index], path)}
+            for index, recognition in enumerate(chosen.recognize_all(dataset.images[:MOST_ANSWERS]))
+        ]
+        warnings = [as_dropped(warning, path) for warning in dataset.warnings]
+    return {"answers": answers, "total": len(dataset), "warnings": warnings}
+
+
+@router.get("/example")
+def example() -> Json:
+    """A digit from MNIST's test set, for whoever has no pen at hand."""
+    return {"picture": png_url(np.random.default_rng().choice(data.mnist("test").images))}
+
+
+@router.post("/inside")
+def inside(question: Question, studio: CurrentStudio) -> Json:
+    model = studio.model(question.model)
+    image = model.prepare(question.picture)
+    likeliest = np.argsort(-model.network.predict_proba(image[np.newaxis], threads=1)[0], kind="stable")[:2]
+    evidence = []
+    for index in likeliest.tolist():
+        shares = inspection.evidence(model.network, image, index)
+        limit = 0.6 * float(np.abs(shares).max())  # a single strong pixel should not pale all the others
+        pro, contra = signed_png_url(shares.clip(min=0), limit), signed_png_url(shares.clip(max=0), limit)
+        evidence.append({"label": model.classes[index], "pro": pro, "contra": contra})
+    return {"seen": png_url(image), "evidence": evidence, "stages": _stages(model.network, image)}
+
+
+@router.get("/filters")
+def filters(model: str, studio: CurrentStudio) -> Json:
+    return strip(each_at_full_strength(inspection.filters(studio.model(model).network)), MOST_MAPS)
+
+
+def _answer(recognition: Recognition) -> Json:
+    close = np.sort(recognition.probabilities)[-2] >= CLOSE_SECOND
+    return {
+        "label": recognition.label,
+        "several": recognition.several,
+        "confidence": recognition.confidence,
+        "second": recognition.runner_up if close else None,
+        "classes": recognition.classes,
+        "probabilities": recognition.probabilities.tolist(),
+        "seen": png_url(recognition.image),
+    }
+
+
+def _stages(network: Network, image: NDArray[np.uint8]) -> list[Json]:
+    """A stage is a layer with weights and those that follow it; it shows what the last of them puts out."""
+    outputs = inspection.activations(network, image, threads=1)
+    starts = (0, *network.architecture.weighted[1:])
+    stages = []
+    for first, end in zip(starts, (*starts[1:], len(outputs)), strict=True):
+        values = outputs[end - 1].values
+        maps = strip(values, MOST_MAPS) if values.ndim == 3 else strip(values.reshape(-1, 1, 1), MOST_UNITS)
+        stages.append({"layers": [out.name for out in outputs[first:end]], "shape": values.shape, **maps})
+    return stages

@@ -1,0 +1,40 @@
+"""The runs that the workspace has kept."""
+
+from fastapi import APIRouter
+
+from melonink import training
+from melonink.errors import InputError
+from melonink.recipe import Recipe
+from melonink.studio import runs
+from melonink.studio.shelf import digest
+from melonink.studio.state import CurrentStudio
+from melonink.studio.wire import Json
+
+router = APIRouter(prefix="/runs")
+
+
+@router.get("")
+def every_run(studio: CurrentStudio) -> Json:
+    """Without their curves, which only the few chosen runs need."""
+    listed, damaged = [], []
+    for model in studio.shelf.summaries()[0]:
+        try:
+            record = runs.read(studio.workspace, model.digest)
+        except InputError as error:
+            damaged.append(str(error))
+            continue
+        if record:
+            listed.append({"model": model, **record.model_dump(include={"data", "stopped", "seconds"})})
+    return {"runs": listed, "damaged": damaged}
+
+
+@router.get("/one")
+def one_run(id: str, studio: CurrentStudio) -> Json:
+    record = runs.read(studio.workspace, digest(studio.shelf.path(id).read_bytes()))
+    if record is None:
+        raise InputError(f"{id} was not trained in this studio, so it has no run to show.")
+    # The model that it continued may have another name by now.
+    firsts = [model.id for model in studio.shelf.summaries()[0] if model.digest == record.start_digest]
+    first = studio.shelf.path(firsts[0]) if firsts else record.start
+    command = training.command(Recipe.from_dict(record.recipe), map(studio.locate, record.data), first)
+    return {"id": id, "command": command, **record.model_dump(), "start": firsts[0] if firsts else record.start}

@@ -1,0 +1,91 @@
+"""What the Train view's form asks before a run: presets, shapes, a look at the data and at its distortions."""
+
+import secrets
+from typing import Annotated
+
+import numpy as np
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from melonink import data, presets
+from melonink.display import png_url
+from melonink.engine.architecture import Architecture
+from melonink.engine.layers import parse_layers
+from melonink.files import explained
+from melonink.recipe import CHOICES, RANGES
+from melonink.studio.state import CurrentStudio
+from melonink.studio.uploads import Uploads, unpacked
+from melonink.studio.wire import Json, PictureBytes
+from melonink.training import Examples, default_preset
+
+router = APIRouter(prefix="/setup")
+
+SAMPLES, VARIANTS = 8, 7
+PICTURE_SHAPE = (28, 28)
+
+
+class Layers(BaseModel):
+    layers: str
+    classes: int
+    rejects: bool = False
+
+
+class Sources(BaseModel):
+    data: Annotated[list[str], Field(min_length=1)]
+
+
+class Distortion(BaseModel):
+    pictures: Annotated[list[PictureBytes], Field(min_length=1, max_length=SAMPLES)]
+    strength: Annotated[float, Field(ge=0, le=RANGES["augment"][1])]
+
+
+@router.get("")
+def choices() -> Json:
+    return {"presets": {name: presets.preset(name).to_dict() for name in presets.names()}, "choices": CHOICES}
+
+
+@router.post("/layers")
+def shapes(asked: Layers) -> Json:
+    network = Architecture(PICTURE_SHAPE, parse_layers(asked.layers), asked.classes, rejects=asked.rejects)
+    rows = zip(network.layers, network.shapes, network.parameter_counts, strict=True)
+    return {"layers": [{"word": str(layer), "shape": shape, "parameters": n} for layer, shape, n in rows]}
+
+
+@router.post("/data")
+def describe(sources: Sources, studio: CurrentStudio) -> Json:
+    dataset = data.load(*map(studio.locate, sources.data))
+    Examples.of(dataset)  # says so if the labels are missing
+    samples = dataset.images[np.linspace(0, len(dataset) - 1, min(SAMPLES, len(dataset)), dtype=int)]
+    return {
+        "count": len(dataset),
+        "classes": len(dataset.classes),
+        "samples": [png_url(image) for image in samples],
+        "warnings": dataset.warnings,
+        "preset": default_preset(dataset),
+    }
+
+
+@router.post("/files")
+def keep_files(files: Uploads, studio: CurrentStudio) -> Json:
+    """Dropped data stays in the workspace, so that the command of a run on it can be repeated."""
+    folder = studio.workspace.root / "data"
+    with explained(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    with unpacked(files, within=folder) as path:
+        Examples.of(data.load(path))
+        (home := folder / secrets.token_hex(4)).mkdir()
+        return {"path": str(path.rename(home / path.name))}
+
+
+@router.post("/augment")
+def augment_preview(distortion: Distortion) -> Json:
+    """For each picture a row of what training would make of it, new on every call."""
+    from melonink.ink.augment import augment
+    from melonink.ink.decode import open_picture
+    from melonink.ink.normalize import resize
+
+    images = np.stack([resize(open_picture(picture)) for picture in distortion.pictures])
+    indices = np.repeat(np.arange(len(images)), VARIANTS)
+    seeds = np.random.default_rng().integers(2**63, size=len(indices), dtype=np.uint64)
+    distorted = augment(images, indices, seeds, distortion.strength).reshape(-1, VARIANTS, *PICTURE_SHAPE)
+    return {"rows": [[png_url(image) for image in row] for row in distorted]}
