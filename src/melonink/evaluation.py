@@ -1,5 +1,6 @@
 """How well a model reads labelled pictures."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,9 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from melonink import display
-from melonink.data import Dataset
+from melonink.data import Dataset, load
+from melonink.data.labels import positions
 from melonink.errors import InputError
+from melonink.files import PathLike
 from melonink.model import Model
+
+LARGEST_MATRIX = 62
+"""Classes in a confusion matrix that is still shown whole: the digits and both cases of the letters."""
+FLOATS_AT_ONCE = 4_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,10 +49,31 @@ class Evaluation:
         return np.bincount(self.labels * size + self.answers, minlength=size * size).reshape(size, size)
 
     @property
+    def counts(self) -> dict[str, int]:
+        """How many pictures each class has."""
+        counts = np.bincount(self.labels, minlength=len(self.classes))
+        return dict(zip(self.classes, counts.tolist(), strict=True))
+
+    @property
     def per_class(self) -> dict[str, float]:
         """The accuracy on each class that the data has pictures of."""
-        rows = zip(self.classes, self.confusion.diagonal(), self.confusion.sum(axis=1), strict=True)
-        return {name: float(right / count) for name, right, count in rows if count}
+        right = np.bincount(self.labels[self.labels == self.answers], minlength=len(self.classes)).tolist()
+        rows = zip(self.counts.items(), right, strict=True)
+        return {name: hits / count for (name, count), hits in rows if count}
+
+    @property
+    def mistakes(self) -> NDArray[np.intp]:
+        """The indices of the misread pictures, the most confident answer first."""
+        wrong = np.flatnonzero(self.answers != self.labels)
+        return wrong[np.argsort(-self.confidences[wrong], kind="stable")]
+
+    def commonest_mistakes(self, most: int) -> list[tuple[str, str, int]]:
+        """(label, answer, count). This stands in for a confusion matrix that is too large to show."""
+        wrong = self.mistakes
+        pairs = Counter(zip(self.labels[wrong].tolist(), self.answers[wrong].tolist(), strict=True))
+        return [
+            (self.classes[label], self.classes[answer], n) for (label, answer), n in pairs.most_common(most)
+        ]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -57,28 +85,49 @@ class Evaluation:
             "confusion": self.confusion.tolist(),
         }
 
+    def __str__(self) -> str:
+        return f"{self.accuracy:.2%} of {self.count:,} pictures read as labelled"
+
     def __repr__(self) -> str:
-        return f"<Evaluation: {self.accuracy:.2%} of {self.count:,} pictures read as labelled>"
+        return f"<Evaluation: {self}>"
 
     def _repr_html_(self) -> str:
+        if len(self.classes) > LARGEST_MATRIX:
+            pairs = display.table(["label", "answer", "pictures"], self.commonest_mistakes(20))
+            return display.card(str(self), pairs)
         rows = ([name, *row] for name, row in zip(self.classes, self.confusion, strict=True))
         matrix = display.table(["label \\ answer", *self.classes], rows)
-        return display.card(repr(self).strip("<>"), display.bars(self.per_class), matrix)
+        return display.card(str(self), display.bars(self.per_class), matrix)
 
 
-def evaluate(model: Model, dataset: Dataset, threads: int | None = None) -> Evaluation:
-    """Score a model on a data set. Classes are matched by name, so the data may hold only some of them."""
+def evaluate(model: Model, *data: PathLike | Dataset, threads: int | None = None) -> Evaluation:
+    """Score a model on `data`, merged, or without any on MNIST's test set.
+
+    Classes are matched by name, so the data may hold only some of the model's.
+    """
+    dataset = load_for(model, *data)
     if dataset.labels is None or not len(dataset):
         raise InputError(
-            "The data has no labelled pictures to score; use `melonink predict` to see the answers."
+            f"There are no labelled pictures in {dataset.name}; use `melonink predict` to see the answers."
         )
-    unknown = tuple(name for name in dataset.classes if name not in model.classes)
+    known = set(model.classes)
+    unknown = tuple(name for name in dataset.classes if name not in known)
     if unknown == dataset.classes:
         raise InputError(
-            f"The model knows none of the data's classes (it has {model.classes[0]!r} and the like, "
-            f"the data {unknown[0]!r}); choose a model that was trained on these classes."
+            f"The model knows none of the classes in {dataset.name} (it has {model.classes[0]!r} and the "
+            f"like, the data {unknown[0]!r}); choose a model that was trained on these classes."
         )
     classes = model.classes + unknown
-    labels = np.array([classes.index(name) for name in dataset.classes])[dataset.labels]
-    probabilities = model.network.predict_proba(dataset.images, threads)
-    return Evaluation(classes, unknown, labels, probabilities.argmax(axis=1), probabilities.max(axis=1))
+    answers, confidences = np.empty(len(dataset), np.intp), np.empty(len(dataset), np.float32)
+    piece = FLOATS_AT_ONCE // len(model.classes)
+    for start in range(0, len(dataset), piece):
+        part = slice(start, start + piece)
+        probabilities = model.network.predict_proba(dataset.images[part], threads)
+        answers[part], confidences[part] = probabilities.argmax(axis=1), probabilities.max(axis=1)
+    labels = positions(dataset.classes, classes)[dataset.labels].astype(np.intp)
+    return Evaluation(classes, unknown, labels, answers, confidences)
+
+
+def load_for(model: Model, *data: PathLike | Dataset) -> Dataset:
+    """The test part of `data` or of MNIST, in the form that the model takes."""
+    return load(*data or ["mnist"], split="test", ink=model.ink)

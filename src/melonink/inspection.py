@@ -32,11 +32,9 @@ def filters(network: Network) -> NDArray[np.float32]:
 
     These are a convolution's kernels, or each dense unit's weights laid out like the pixels that they weigh.
     """
-    architecture, tensors = network.architecture, network.tensors
-    index = next(index for index in range(len(architecture.layers)) if f"{index}.weight" in tensors)
-    weights = tensors[f"{index}.weight"]
-    seen = architecture.shapes[index - 1] if index else architecture.input_shape
-    height, width = (weights.shape if weights.ndim == 4 else seen)[:2]
+    index = network.architecture.weighted[0]
+    weights = network.tensors[f"{index}.weight"]
+    height, width = (weights.shape if weights.ndim == 4 else network.architecture.input_shapes[index])[:2]
     return weights.reshape(height * width, -1).T.reshape(-1, height, width)
 
 

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 import melonink
-from melonink.cli import predict, studio, teach, terminal, train
+from melonink.cli import evaluate, export, predict, studio, teach, terminal, train
 from melonink.errors import InputError
 
 # Plain help, because importing Rich's formatter takes longer than all the rest.
@@ -23,7 +23,9 @@ app = typer.Typer(
 app.command()(studio.studio)
 app.command()(train.train)
 app.command()(teach.teach)
+app.command("eval")(evaluate.evaluate)
 app.command()(predict.predict)
+app.command()(export.export)
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,0 +1,100 @@
+"""`melonink eval`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from melonink.cli import options, terminal
+
+if TYPE_CHECKING:
+    from melonink.diagnosis import Diagnosis
+    from melonink.evaluation import Evaluation
+
+_MOST_LINES = 20
+
+
+def evaluate(
+    data: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[DATA...]", help="Labelled files and folders.  [default: MNIST's test set]"),
+    ] = None,
+    model_path: options.ModelPath = None,
+    report: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE.html", help="Also find doubtful labels, and write a page of the mistakes."
+        ),
+    ] = None,
+    threads: options.Threads = None,
+    as_json: options.Json = False,
+) -> None:
+    """Score a model on labelled pictures.
+
+    The answer is the likeliest class; "not a digit" plays no part.
+    """
+    from melonink import evaluation
+    from melonink.model import load
+
+    model = load(model_path)
+    dataset = evaluation.load_for(model, *data or [])
+    terminal.note(*dataset.warnings)
+    if report:
+        from melonink.diagnosis import diagnose
+        from melonink.report import write_report
+
+        diagnosis = diagnose(model, dataset, threads=threads)
+        write_report(diagnosis, report, threads=threads)
+        score = diagnosis.evaluation
+    else:
+        score = evaluation.evaluate(model, dataset, threads=threads)
+
+    if score.unknown:
+        terminal.note(f"The model has no class {', '.join(score.unknown[:10])}; those count as misread.")
+    if as_json:
+        terminal.say_json(diagnosis.to_dict() if report else score.to_dict())
+    else:
+        _show(score)
+        if report:
+            _show_suspects(diagnosis)
+    if report:
+        terminal.note(f"The report is saved as {report}")
+
+
+def _show(score: "Evaluation") -> None:
+    """Each class's row of the confusion matrix, or where that is too wide, the commonest mistakes."""
+    from rich import box
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    def table(*headers: str) -> Table:
+        columns = (Column(terminal.plain(header), justify="right") for header in headers)
+        return Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, collapse_padding=True, pad_edge=False)
+
+    console, counts = terminal.console(), score.counts
+    digits = len(str(max(counts.values())))
+    fits = 30 + sum(2 + max(len(name.encode()), digits) for name in score.classes) <= console.width
+    classes = table("label", "pictures", "accuracy", *score.classes if fits else ())
+    for name, accuracy in score.per_class.items():
+        row = score.confusion[score.classes.index(name)] if fits else ()
+        cells = (
+            Text(str(count or "."), "dim" if not count else "green" if answer == name else "red")
+            for answer, count in zip(score.classes, row, strict=False)
+        )
+        classes.add_row(terminal.plain(name), f"{counts[name]:,}", f"{accuracy:.2%}", *cells)
+    terminal.say(f"{score}." + " A row is a label, a column an answer." * fits + "\n")
+    console.print(classes)
+    if not fits and (commonest := score.commonest_mistakes(_MOST_LINES)):
+        mistakes = table("label", "read as", "pictures")
+        for pair in commonest:
+            mistakes.add_row(*map(terminal.plain, pair))
+        console.print("", mistakes)
+
+
+def _show_suspects(diagnosis: "Diagnosis") -> None:
+    suspects = diagnosis.suspects
+    terminal.say(f"\nProbably mislabelled: {len(suspects) or 'none'}")
+    for one in suspects[:_MOST_LINES]:
+        terminal.say(f"  {one.source}: labelled {one.label}, looks like {one.answer} ({one.confidence:.0%})")
+    if len(suspects) > _MOST_LINES:
+        terminal.say("  The report shows more, and --json lists them all.")

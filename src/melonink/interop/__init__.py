@@ -1,0 +1,1 @@
+"""Thin bridges to scikit-learn, ONNX, Optuna and Dask. Each needs an optional extra."""
