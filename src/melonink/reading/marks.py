@@ -1,0 +1,152 @@
+"""From darkness to marks: connected pieces of ink, each with its place and its measures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import ndimage
+
+from melonink.ink.decode import Picture
+from melonink.ink.sweep import around
+
+FAINTEST = 10
+"""Darkness, of 255, that is never ink, however smooth the paper."""
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    top: int
+    left: int
+    ink: Picture
+    """Light on black, cropped to the mark, and equally strong all along its strokes."""
+    contrast: float
+    """The darkness of its strokes' middles."""
+    crispness: float
+    """The share of that contrast gained in one pixel at its edge: high for ink, low for a fold."""
+    grain: float
+    """The darkness of its surroundings, as a share of its contrast: low on paper, high on wood or cloth."""
+
+    @cached_property
+    def height(self) -> int:
+        return int(self.ink.shape[0])
+
+    @cached_property
+    def width(self) -> int:
+        return int(self.ink.shape[1])
+
+    @cached_property
+    def bottom(self) -> int:
+        return self.top + self.height
+
+    @cached_property
+    def right(self) -> int:
+        return self.left + self.width
+
+    @property
+    def x(self) -> float:
+        return self.left + self.width / 2
+
+    @property
+    def y(self) -> float:
+        return self.top + self.height / 2
+
+    @property
+    def size(self) -> int:
+        return max(self.ink.shape)
+
+    @cached_property
+    def area(self) -> int:
+        return int(np.count_nonzero(self.ink))
+
+    @cached_property
+    def stroke(self) -> float:
+        """A ribbon's width is twice its area over its outline, which on a grid measures 4/π too long."""
+        inked = self.ink > 0
+        joins = np.count_nonzero(inked[1:] & inked[:-1]) + np.count_nonzero(inked[:, 1:] & inked[:, :-1])
+        return float(2 * self.area / (4 * self.area - 2 * joins) * 4 / np.pi)
+
+    @property
+    def length(self) -> float:
+        """How far the pen went."""
+        return self.area / self.stroke
+
+    @property
+    def is_bare_stroke(self) -> bool:
+        """A 1 may be, but so is any fold, scratch or edge."""
+        return bool(self.length < 1.15 * np.hypot(self.height, self.width))
+
+    def part(self, keep: ArrayLike) -> Self:
+        """The ink where `keep` is true; there must be some."""
+        ink = self.ink * np.asarray(keep, bool)
+        rows, columns = ndimage.find_objects(np.minimum(ink, 1))[0]
+        return replace(
+            self, top=self.top + rows.start, left=self.left + columns.start, ink=ink[rows, columns]
+        )
+
+
+def join(marks: Sequence[Mark]) -> Mark:
+    """Several marks as one, with the measures of the largest."""
+    if len(marks) == 1:
+        return marks[0]
+    top, left = min(mark.top for mark in marks), min(mark.left for mark in marks)
+    ink = np.zeros((max(m.bottom for m in marks) - top, max(m.right for m in marks) - left), np.uint8)
+    for mark in marks:
+        ink[mark.top - top : mark.bottom - top, mark.left - left : mark.right - left] |= mark.ink
+    return replace(max(marks, key=lambda mark: mark.area), top=top, left=left, ink=ink)
+
+
+def find_marks(darkness: Picture, stroke: float) -> list[Mark]:
+    """Ink is whatever stands clear of the grain and is nearly half as dark as the darkest close by.
+
+    So a faint stroke keeps its width as a strong one does, and no level is set for the whole picture.
+    """
+    floor = _noise_floor(darkness, round(10 * stroke))
+    peak = around(darkness, np.maximum, round(stroke))
+    inked = (darkness > floor) & (darkness > peak // 9 * 4)
+    numbers, count = ndimage.label(inked, np.ones((3, 3)))
+    clear = np.bincount(numbers[inked & (darkness // 2 > floor)], minlength=count + 1) > 1
+    marks = []
+    for number, (rows, columns) in enumerate(ndimage.find_objects(numbers), 1):
+        if not clear[number]:
+            continue
+        own = numbers[rows, columns] == number
+        dark, strongest = darkness[rows, columns][own], peak[rows, columns][own]
+        ink = np.zeros(own.shape, np.uint8)
+        ink[own] = np.minimum(dark * np.float32(340) / strongest, 255)
+        contrast = float(strongest.mean())
+        marks.append(
+            Mark(rows.start, columns.start, ink, contrast, *_setting(darkness, rows, columns, contrast))
+        )
+    return marks
+
+
+def _setting(darkness: Picture, rows: slice, columns: slice, contrast: float) -> tuple[float, float]:
+    """A mark's crispness and the grain around it."""
+    margin = 4 + max(rows.stop - rows.start, columns.stop - columns.start) // 4
+    near = darkness[tuple(slice(max(0, s.start - 2), s.stop + 2) for s in (rows, columns))].astype(np.float32)
+    steps = np.abs(np.concatenate([np.diff(near, axis=0).ravel(), np.diff(near, axis=1).ravel()]))
+    steepness = (steps * steps * steps).sum() / ((steps * steps).sum() + 1)
+    wide = darkness[
+        tuple(slice(max(0, s.start - margin), s.stop + margin, 2) for s in (rows, columns))
+    ].ravel()
+    return float(steepness / contrast), float(np.partition(wide, len(wide) // 2)[len(wide) // 2] / contrast)
+
+
+def _noise_floor(darkness: Picture, block: int) -> Picture:
+    """The darkness that grain reaches, from the paler part of each block, which even dense writing leaves bare."""
+    step = max(1, block // 10)
+    samples = darkness[::step, ::step]
+    samples = np.pad(samples, [(0, -side % 10) for side in samples.shape], mode="symmetric")
+    blocks = (
+        samples.reshape(len(samples) // 10, 10, -1, 10).swapaxes(1, 2).reshape(len(samples) // 10, -1, 100)
+    )
+    usual = np.sort(blocks, kind="stable")[..., 35]
+    floor = np.clip(2.5 * ndimage.median_filter(usual, 3), FAINTEST, 100).astype(np.uint8)
+    return floor.repeat(10 * step, axis=1)[:, : darkness.shape[1]].repeat(10 * step, axis=0)[: len(darkness)]
+
+
+def weighted_quantile(values: ArrayLike, weights: ArrayLike, share: float = 0.5) -> float:
+    return float(np.quantile(np.asarray(values), share, weights=np.add(weights, 1e-9), method="inverted_cdf"))

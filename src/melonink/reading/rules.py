@@ -1,0 +1,85 @@
+"""Erase ruled lines, squares and table borders, and keep the strokes that cross them."""
+
+import math
+
+import numpy as np
+from scipy import ndimage
+
+from melonink.ink.decode import Picture
+from melonink.ink.sweep import along, longer_than
+from melonink.reading.marks import FAINTEST, Mark, find_marks, weighted_quantile
+
+_CELLS = 48  # a line is looked for on a copy so coarse that it is this many pixels long
+_SLOPES = np.linspace(-0.24, 0.24, 15)  # up to 13 degrees, in steps that such a line cannot slip between
+
+
+def erase_rules(darkness: Picture, stroke: float) -> Picture:
+    """A rule is a straight line much longer than the digits are tall.
+
+    Digits that touch rules cannot be measured, so a first round erases whatever is long for the picture.
+    """
+    guess = max(25 * stroke, max(darkness.shape) / 8)
+    level, upright = _lines(darkness.T, guess).T, _lines(darkness, min(guess, len(darkness)))
+    if not (level.any() or upright.any()):
+        return darkness
+    height = _digit_height(find_marks(_erase(darkness, level, upright), stroke)) or 30 * stroke
+    level = _lines(darkness.T, 2.8 * height).T
+    # On a narrow strip, a rule can be no longer than from edge to edge.
+    upright = _lines(darkness, np.clip(len(darkness), 1.3 * height, 2.2 * height))
+    if level.any():
+        upright = np.maximum(upright, _between(_lines(darkness, 1.25 * height), level))
+    return _erase(darkness, level, upright)
+
+
+def _digit_height(marks: list[Mark]) -> float | None:
+    shapes = [m for m in marks if m.height > max(4 * m.stroke, m.width / 3) and not m.is_bare_stroke]
+    weights = [mark.contrast**2 * mark.crispness**2 * mark.height for mark in shapes]
+    return weighted_quantile([mark.height for mark in shapes], weights, 0.7) if shapes else None
+
+
+def _between(upright: Picture, level: Picture) -> Picture:
+    """The upright lines that end on level ones, top and bottom: the walls of a table with a single row."""
+    numbers, _ = ndimage.label(upright)
+    for rows, columns in ndimage.find_objects(numbers):
+        end = (rows.stop - rows.start) // 10 + 1
+        if not (level[rows, columns][:end].any() and level[rows, columns][-end:].any()):
+            upright[rows, columns] = 0
+    return upright
+
+
+def _erase(darkness: Picture, level: Picture, upright: Picture) -> Picture:
+    """Where a stroke crosses a rule or lies along it, the ink is thicker or darker than the rule alone."""
+    thick = _without_thin(_without_thin(darkness, level).T, upright.T).T
+    rules = np.maximum(level, upright)
+    return np.where(darkness // 2 > rules, darkness, thick * (thick >= rules // 5 * 2))
+
+
+def _lines(darkness: Picture, length: float) -> Picture:
+    """The darkness of the nearly upright line that each pixel lies on or beside, and 0 elsewhere."""
+    if length > len(darkness):
+        return np.zeros_like(darkness)
+    cell = max(2, round(length / _CELLS))
+    coarse = np.pad(darkness, [(0, -side % cell) for side in darkness.shape])
+    for _ in range(2):
+        coarse = np.ascontiguousarray(coarse.reshape(-1, cell, coarse.shape[1]).max(axis=1).T)
+    coarse[:, 1:] = np.maximum(coarse[:, 1:], coarse[:, :-1])
+    walled = np.pad(coarse, 1)  # or half a line would do at the picture's edge
+    lines = np.maximum.reduce([longer_than(walled, length / cell - 2, slope) for slope in _SLOPES])[
+        1:-1, 1:-1
+    ]
+    # Grain is dark all over; a line is darker than what lies beside it.
+    beside = longer_than(lines.T, 9).T
+    lines = np.where((lines > FAINTEST) & (lines // 3 * 2 > beside), lines, 0)
+    lines = along(lines.T, np.maximum, 1).T
+    return lines.repeat(cell, axis=1)[:, : darkness.shape[1]].repeat(cell, axis=0)[: len(darkness)]
+
+
+def _without_thin(darkness: Picture, level: Picture) -> Picture:
+    """Along the level lines, keep only what is clearly thicker than they usually are."""
+    runs, count = ndimage.label(
+        (level[:, ::7] > 0) & (darkness[:, ::7] > level[:, ::7] // 2), [[0, 1, 0]] * 3
+    )
+    if not count:
+        return darkness
+    thickness = np.quantile(np.bincount(runs.ravel())[1:], 0.7)
+    return np.where(level, longer_than(darkness, 1.4 * thickness + 2), darkness)
