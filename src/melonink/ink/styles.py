@@ -22,17 +22,19 @@ class Medium:
     stretched: bool = False  # widened to fill a box
     grain: float = 0.0  # how unevenly the paper takes the ink
     binary: bool = False
+    hollow: bool = False  # only the stroke's outline is inked
 
 
 MEDIA = (
-    Medium(0.32, side=44, pen=(0.02, 0.14)),  # a stylus or a finger
+    Medium(0.33, side=44, pen=(0.02, 0.15)),  # a stylus or a finger
     Medium(0.10, side=44, pen=(0.02, 0.16), tremor=1.3),  # a mouse
     Medium(0.08, side=20, pen=(0.03, 0.11), tremor=1.0, binary=True),  # cells painted on a grid
     Medium(0.14, side=32, pen=(0.03, 0.12), grain=0.3),  # pencil or ballpoint
     Medium(0.10, side=28, pen=(0.03, 0.13), stretched=True, grain=0.15),  # a scan, cropped and squared
-    Medium(0.14, side=32, pen=(0.11, 0.25), stretched=True, grain=0.25, binary=True),  # felt pen on a form
+    Medium(0.11, side=32, pen=(0.11, 0.25), stretched=True, grain=0.25, binary=True),  # felt pen on a form
     Medium(0.09, side=17, pen=(0.07, 0.20), grain=0.15),  # a coarse scan
     Medium(0.03, side=10, pen=(0.10, 0.20), stretched=True),  # a thumbnail
+    Medium(0.02, side=44, pen=(0.14, 0.24), hollow=True),  # bubble writing
 )
 _GROUP = 32  # digits that share a medium, and are normalized together
 
@@ -59,9 +61,7 @@ def _write(style: str, medium: Medium, rng: np.random.Generator) -> list[Stroke]
     written = []
     for stroke in strokes:
         shake = rng.normal(0, medium.tremor, stroke.shape).cumsum(axis=0)
-        shake -= (
-            np.arange(len(stroke))[:, None] / len(stroke) * shake[-1]
-        )  # the pen still ends where it aimed
+        shake -= np.arange(len(stroke))[:, None] / len(stroke) * shake[-1]  # it still ends where it aimed
         x, y = ((stroke + shake + rng.normal(0, 1.5, 2)) / 50 - 1).T
         x, y = x + side * (1 - x * x), y + waist * (1 - y * y)
         x = 0.7 * np.exp(breadth) * x * (1 + taper * y) + bow * y * y
@@ -69,6 +69,9 @@ def _write(style: str, medium: Medium, rng: np.random.Generator) -> list[Stroke]
     if rng.random() < 0.12:  # the pen lands or leaves with a flick
         tip = written[0][0] if rng.random() < 0.5 else written[-1][-1]
         written.append(np.array([tip, tip + rng.normal(0, 0.16, 2)]))
+    if rng.random() < 0.1 and len(written[0]) > 12:  # the pen skips
+        gap = rng.integers(2, len(written[0]) - 3)
+        written[:1] = written[0][:gap], written[0][gap + 1 :]
     return written
 
 
@@ -79,7 +82,8 @@ def _draw(strokes: list[Stroke], medium: Medium, rng: np.random.Generator) -> ND
         filled = (1 + pen) / (width / height + pen)
         stretch = min(max(filled * rng.uniform(0.55, 1.0), 0.8), rng.uniform(1.5, 2.8))
         pen /= stretch**0.3
-    return draw(strokes, pen, medium.side, stretch)
+    picture = draw(strokes, pen, medium.side, stretch)
+    return picture - ndimage.grey_erosion(picture, 5, mode="constant") if medium.hollow else picture
 
 
 def _soak(pictures: NDArray[np.uint8], medium: Medium, rng: np.random.Generator) -> NDArray[np.float32]:
