@@ -67,12 +67,16 @@ class Evaluation:
         wrong = np.flatnonzero(self.answers != self.labels)
         return wrong[np.argsort(-self.confidences[wrong], kind="stable")]
 
+    @cached_property
+    def pairs(self) -> Counter[tuple[str, str]]:
+        """The confusion matrix without its zeros: how many pictures had each (label, answer)."""
+        name = self.classes.__getitem__
+        return Counter(zip(map(name, self.labels.tolist()), map(name, self.answers.tolist()), strict=True))
+
     def commonest_mistakes(self, most: int) -> list[tuple[str, str, int]]:
         """(label, answer, count). This stands in for a confusion matrix that is too large to show."""
-        wrong = self.mistakes
-        pairs = Counter(zip(self.labels[wrong].tolist(), self.answers[wrong].tolist(), strict=True))
-        return [
-            (self.classes[label], self.classes[answer], n) for (label, answer), n in pairs.most_common(most)
+        return [(label, answer, n) for (label, answer), n in self.pairs.most_common() if label != answer][
+            :most
         ]
 
     def to_dict(self) -> dict[str, Any]:

@@ -62,18 +62,17 @@ def evaluate(
 
 
 def _show(score: "Evaluation") -> None:
-    """Each class's row of the confusion matrix, or where that is too wide, the commonest mistakes."""
-    from rich import box
+    """The confusion matrix, or where that is too wide for the screen, the commonest mistakes."""
     from rich.table import Column, Table
     from rich.text import Text
 
     def table(*headers: str) -> Table:
         columns = (Column(terminal.plain(header), justify="right") for header in headers)
-        return Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, collapse_padding=True, pad_edge=False)
+        return Table(*columns, box=None, padding=(0, 0, 0, 1), pad_edge=False)
 
     console, counts = terminal.console(), score.counts
-    digits = len(str(max(counts.values())))
-    fits = 30 + sum(2 + max(len(name.encode()), digits) for name in score.classes) <= console.width
+    console.width = max(console.width, 90)  # ten digits always get their matrix
+    fits = 24 + sum(1 + max(len(name.encode()), len(str(n))) for name, n in counts.items()) <= console.width
     classes = table("label", "pictures", "accuracy", *score.classes if fits else ())
     for name, accuracy in score.per_class.items():
         row = score.confusion[score.classes.index(name)] if fits else ()
@@ -82,7 +81,7 @@ def _show(score: "Evaluation") -> None:
             for answer, count in zip(score.classes, row, strict=False)
         )
         classes.add_row(terminal.plain(name), f"{counts[name]:,}", f"{accuracy:.2%}", *cells)
-    terminal.say(f"{score}." + " A row is a label, a column an answer." * fits + "\n")
+    terminal.say(f"{score}." + " Each column counts one answer." * fits + "\n")
     console.print(classes)
     if not fits and (commonest := score.commonest_mistakes(_MOST_LINES)):
         mistakes = table("label", "read as", "pictures")
@@ -95,6 +94,6 @@ def _show_suspects(diagnosis: "Diagnosis") -> None:
     suspects = diagnosis.suspects
     terminal.say(f"\nProbably mislabelled: {len(suspects) or 'none'}")
     for one in suspects[:_MOST_LINES]:
-        terminal.say(f"  {one.source}: labelled {one.label}, looks like {one.answer} ({one.confidence:.0%})")
+        terminal.say(f"  {one}")
     if len(suspects) > _MOST_LINES:
         terminal.say("  The report shows more, and --json lists them all.")

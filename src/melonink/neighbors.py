@@ -1,0 +1,61 @@
+"""The training examples that a network finds most like a picture.
+
+The output layer sees only the last hidden layer, so what is alike there gets a like answer. The nearest
+examples therefore tell why a picture was misread: it looks like another class, or like nothing that was seen.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from melonink import data
+from melonink.data import Dataset
+from melonink.engine.network import Network
+from melonink.errors import InputError
+from melonink.evaluation import FLOATS_AT_ONCE
+from melonink.model import Model
+
+NEIGHBORS = 5
+
+Images = NDArray[np.uint8]
+
+
+def training_data(model: Model) -> Dataset | None:
+    """What the model was last trained on, if that is still where it was."""
+    try:
+        dataset = data.load(*model.data, ink=model.ink)
+    except InputError:
+        return None
+    return None if dataset.labels is None else dataset
+
+
+def nearest(
+    network: Network, images: Sequence[Images], training: Dataset, threads: int | None = None
+) -> list[Dataset]:
+    """For each image, the examples at the smallest angle to it, nearest first. It is not its own neighbor.
+
+    The training set goes through in pieces, because its activations can be many times the size of its pixels.
+    """
+    if not len(images):
+        return []
+    wanted = _directions(network, np.stack(images), threads)
+    best, likeness = np.empty((len(images), 0), np.intp), np.empty((len(images), 0), np.float32)
+    piece = max(1, FLOATS_AT_ONCE // max(wanted.shape))
+    for start in range(0, len(training), piece):
+        cosines = wanted @ _directions(network, training.images[start : start + piece], threads).T
+        top = np.argpartition(-cosines, min(NEIGHBORS, cosines.shape[1] - 1))[:, : NEIGHBORS + 1]
+        likeness = np.hstack([likeness, np.take_along_axis(cosines, top, axis=1)])
+        best = np.hstack([best, start + top])
+    rows = np.take_along_axis(best, np.argsort(-likeness)[:, : NEIGHBORS + 1], axis=1)
+    itself = [np.array_equal(training.images[row[0]], image) for row, image in zip(rows, images, strict=True)]
+    return [
+        training.take(row[1:] if skip else row[:NEIGHBORS]) for row, skip in zip(rows, itself, strict=True)
+    ]
+
+
+def _directions(network: Network, images: Images, threads: int | None) -> NDArray[np.float32]:
+    values = network.activations(images, -2, threads) if network.architecture.hidden else images
+    rows = values.reshape(len(images), -1).astype(np.float32)
+    rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
+    return rows
