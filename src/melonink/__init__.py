@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from melonink.data import Dataset as Dataset
     from melonink.errors import InputError as InputError
     from melonink.evaluation import evaluate as evaluate
     from melonink.interop.classifier import MeloninkClassifier as MeloninkClassifier
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from melonink.training import train as train
 
 _HOMES = {
+    "Dataset": "data",
     "InputError": "errors",
     "MeloninkClassifier": "interop.classifier",
     "Model": "model",

@@ -37,7 +37,7 @@ class Model:
     ink: bool = True  # pictures are normalized as ink; otherwise they are only resized
     recipe: Recipe = field(default_factory=Recipe)
     history: History = field(default_factory=History)
-    data: tuple[str, ...] = ()  # what it was last trained on: absolute paths, or "mnist"
+    data: tuple[str, ...] = ()  # what it was last trained on: "mnist", or full paths with ~ for the home
 
     def __post_init__(self) -> None:
         outputs = self.network.architecture.classes
@@ -66,6 +66,8 @@ class Model:
     def recognize_all(self, images: NDArray[np.uint8], threads: int | None = None) -> list[Recognition]:
         """The answers for (n, 28, 28) pictures that are already prepared, such as a data set's."""
         probabilities, rejection = self.network.score(images, threads)
+        if np.isnan(probabilities).any():
+            raise InputError("The model's weights are so large that its sums overflow; train it anew.")
         blank = images.min(axis=(1, 2)) == images.max(axis=(1, 2))
         rejections = np.where(blank, 1.0, rejection).tolist()
         return [
@@ -127,7 +129,7 @@ class Model:
                     "loss": str(loss),
                     "rejects": bool(rejects),
                     "classes": list(classes),
-                    "input_shape": [28, 28] | [int()] as shape,
+                    "input_shape": [int()] | [int(), int()] as shape,
                     "ink": bool(ink),
                     "recipe": dict(recipe),
                     "history": list(history),

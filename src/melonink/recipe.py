@@ -5,14 +5,13 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from numbers import Integral, Real
-from os import PathLike
-from pathlib import Path
 from typing import Any, Self
 
 from melonink.engine.architecture import LOSSES
 from melonink.engine.layers import format_layers, parse_layers
 from melonink.engine.optimizer import OPTIMIZERS
 from melonink.errors import InputError
+from melonink.files import PathLike
 
 CHOICES = {
     "loss": LOSSES,
@@ -38,6 +37,9 @@ RANGES = {
     "seed": (0, 2**63 - 1),
 }
 
+# Only comments go beyond ASCII, so Latin-1 can stand in for every other code page.
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "latin_1"]
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -47,9 +49,7 @@ class Recipe:
     loss: str = "cross-entropy"  # on softmax outputs, or "squared" on sigmoid outputs (5.4)
     optimizer: str = "adam"
     learning_rate: float = 0.001
-    layer_rates: tuple[
-        float, ...
-    ] = ()  # a multiplier of the rate for each dense or conv layer and the output
+    layer_rates: tuple[float, ...] = ()  # a factor on the rate for each layer with weights
     momentum: float = 0.9
     bias_momentum: bool = True  # the original program gives momentum to weights only
     weight_decay: float = 0.0
@@ -108,9 +108,12 @@ class Recipe:
             raise InputError(f"This is not a TOML recipe: {error}.") from None
 
     @classmethod
-    def read(cls, path: str | PathLike[str]) -> Self:
+    def read(cls, path: PathLike) -> Self:
+        """From a TOML file, in whatever encoding the user's editor saved it."""
+        from charset_normalizer import from_path
+
         try:
-            return cls.from_toml(Path(path).read_text(encoding="utf-8-sig", errors="replace"))
+            return cls.from_toml(str(from_path(path, cp_isolation=_ENCODINGS).best()))
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
 

@@ -3,7 +3,10 @@
 A command imports the library inside its function, so that `--help` does not wait for NumPy and Numba.
 """
 
+import atexit
+import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -11,7 +14,7 @@ from typing import Annotated
 import typer
 
 import melonink
-from melonink.cli import evaluate, export, predict, studio, teach, terminal, train
+from melonink.cli import data, evaluate, export, predict, studio, teach, terminal, train
 from melonink.errors import InputError
 
 # Plain help, because importing Rich's formatter takes longer than all the rest.
@@ -25,6 +28,7 @@ app.command()(train.train)
 app.command()(teach.teach)
 app.command("eval")(evaluate.evaluate)
 app.command()(predict.predict)
+app.add_typer(data.app, name="data")
 app.command()(export.export)
 
 
@@ -51,6 +55,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # the console may have no × or 七
+    # Importing Numba makes a host of objects that live to the end. Searching them for garbage, again and
+    # again and once more at exit, would take a good part of a short command's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin on the engine's cores
     try:
         app(arguments, prog_name="melonink")
     except (InputError, OSError, MemoryError) as error:

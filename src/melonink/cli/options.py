@@ -1,12 +1,18 @@
 """The options that several commands share, and what they do."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from melonink.cli import terminal
+from melonink.errors import InputError
+
 if TYPE_CHECKING:
     from melonink.model import Model
+    from melonink.workspace import Workspace
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 ModelPath = Annotated[
@@ -32,21 +38,35 @@ Ink = Annotated[
 ]
 
 
-def output_folder(output: Path | None) -> Path:
-    """Where a new model will go. Call it before the work: it raises if nothing can be written there."""
+def output_folder(output: Path | None, inputs: Iterable[str | Path | None] = ()) -> Path:
+    """Where a new model will go. Call it before the work: it raises if the model could not be saved."""
     from melonink import files
-    from melonink.workspace import Workspace
 
-    path = output or Workspace().models.folder / "new"
+    if output and output.is_file() and any(path and _same(output, Path(path)) for path in inputs):
+        raise InputError(f"{output} is an input of this command, and would be lost; choose another output.")
+    path = output or _workspace().models.folder / "new"
     files.check_writable(path)
     return path.parent
 
 
 def save_model(model: "Model", output: Path | None, stem: str) -> Path:
     """Save to `output`, or else in the workspace, under a name made of `stem` that no model has had."""
+    if output is None:
+        return _workspace().models.add(stem, model.to_bytes())
+    try:
+        model.save(output)
+    except InputError:  # the disk filled up or was taken out meanwhile
+        with suppress(InputError):
+            terminal.note(f"So that the work is not lost, the model is in {save_model(model, None, stem)}")
+        raise
+    return output
+
+
+def _same(file: Path, other: Path) -> bool:
+    return other.exists() and file.samefile(other)
+
+
+def _workspace() -> "Workspace":
     from melonink.workspace import Workspace
 
-    if output is None:
-        return Workspace().models.add(stem, model.to_bytes())
-    model.save(output)
-    return output
+    return Workspace()

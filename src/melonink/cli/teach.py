@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from melonink.cli import options, terminal
-from melonink.errors import InputError
 
 _CHECKED_ON = {"drawings": "your drawings, when left out of the teaching", "mnist": "MNIST's test digits"}
 
@@ -22,12 +21,8 @@ def teach(
     from melonink.model import DEFAULT_MODEL, load
     from melonink.teaching import teach_and_check
 
+    options.output_folder(output, [*data, model_path or DEFAULT_MODEL])
     model = load(model_path)
-    if output and output.exists() and output.samefile(model_path or DEFAULT_MODEL):
-        raise InputError(
-            f"{output} is the model to teach from, which is never overwritten; choose another name."
-        )
-    options.output_folder(output)
     dataset = load_data(*data, ink=model.ink)
     terminal.note(*dataset.warnings)
     taught = teach_and_check(model, dataset)

@@ -2,7 +2,8 @@
 
 import json
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,10 +11,10 @@ import typer
 from typer import Argument, Option
 
 from melonink.cli import options, terminal
-from melonink.errors import InputError
+from melonink.errors import DivergedError, InputError
 
 if TYPE_CHECKING:
-    from melonink.training import Run
+    from melonink.training import Checkpoint, Run
 
 
 def train(
@@ -59,10 +60,6 @@ def train(
 
     An option overrides that part of the preset. Ctrl-C saves the work so far.
     """
-    from melonink import training
-    from melonink.progress_bar import ProgressBar
-    from melonink.recipe import Recipe
-
     settings: dict[str, Any] = {
         "layers": layers,
         "loss": loss,
@@ -74,31 +71,69 @@ def train(
         "augment": augment,
         "seed": seed,
     } | dict(map(_setting, assignments or []))
-    try:
-        Recipe.from_dict(settings)
-    except InputError as error:
-        raise typer.BadParameter(str(error)) from None
-
-    folder = options.output_folder(output)
+    data = data or []
+    _check_call(preset, recipe, settings)
+    folder = options.output_folder(output, [*data, recipe])
+    with _unpacking_mnist(not data or "mnist" in data):
+        from melonink import training
     run = training.plan(
-        *data or [], preset=preset, recipe=recipe, start=start, ink=ink, threads=threads, **settings
+        *data, preset=preset, recipe=recipe, start=start, ink=ink, threads=threads, **settings
     )
-    checkpoint = training.Checkpoint(run, folder)
+    checkpoint = training.Checkpoint(run, folder, output.name if output else "")
     if resume:
         checkpoint.resume()
     elif checkpoint.path.exists():
         terminal.note("Starting anew, although --resume could go on from an unfinished run of this command.")
     terminal.note(*run.notes, _opening(run))
-    began = time.perf_counter()
-    with ProgressBar() as bar:
-        training.finish(run, bar, checkpoint)
-    seconds = time.perf_counter() - began
+    seconds = _watch(run, checkpoint)
     path = options.save_model(run.model(), output, preset or "trained")
-    _report(run, path, seconds, training.command(run.recipe, data or [], start, ink), as_json)
+    if run.done:
+        checkpoint.remove()
+    _report(run, path, seconds, training.command(run.recipe, data, start, ink), as_json)
     if not run.done:
         terminal.note("Stopped. To finish this run, give the same command again with --resume.")
         raise typer.Exit(130)
-    checkpoint.remove()
+
+
+def _check_call(preset: str | None, recipe: Path | None, settings: dict[str, Any]) -> None:
+    """What is wrong whatever the files hold is a wrong call, and exits with 2."""
+    from melonink import presets
+    from melonink.recipe import Recipe
+
+    if preset is not None and recipe is not None:
+        raise typer.BadParameter("Give --preset or --recipe, not both.")
+    try:
+        (Recipe() if preset is None else presets.preset(preset)).changed(**settings)
+    except InputError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
+@contextmanager
+def _unpacking_mnist(wanted: bool) -> Iterator[None]:
+    """Meanwhile, on another core: it takes as long as importing Numba does."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    from melonink.data import mnist
+
+    with ThreadPoolExecutor() as pool:
+        if wanted:
+            pool.submit(mnist, "train")
+        yield
+
+
+def _watch(run: "Run", checkpoint: "Checkpoint") -> float:
+    """Train under a progress bar, and return the seconds that it took."""
+    from melonink.progress_bar import ProgressBar
+    from melonink.training import finish
+
+    began = time.perf_counter()
+    try:
+        with ProgressBar() as bar:
+            finish(run, bar, checkpoint)
+    except DivergedError:
+        checkpoint.remove()  # resuming would only diverge again
+        raise
+    return time.perf_counter() - began
 
 
 def _setting(assignment: str) -> tuple[str, Any]:
@@ -116,12 +151,12 @@ def _opening(run: "Run") -> str:
         + ", augmented" * bool(run.recipe.augment)
         + f", {repeats:,} times each an epoch" * (repeats > 1)
         + f", with {held_out:,} more held out" * bool(held_out)
+        + f", from step {run.position.step:,} of {run.steps:,}" * bool(run.position.step)
         + "."
     )
 
 
 def _report(run: "Run", path: Path, seconds: float, command: str, as_json: bool) -> None:
-    history = run.history
     if run.stopped_early:
         terminal.note(
             f"The loss stopped falling; keeping epoch {run.epochs[run.position.best_epoch].number}."
@@ -135,7 +170,7 @@ def _report(run: "Run", path: Path, seconds: float, command: str, as_json: bool)
                 "count": len(run.examples.labels),
                 "classes": run.examples.classes,
                 "recipe": run.recipe.to_dict(),
-                "history": history.to_list(),
+                "history": run.history.to_list(),
                 "command": command,
             }
         )

@@ -15,4 +15,4 @@ def names() -> list[str]:
 def preset(name: str) -> Recipe:
     if name not in names():
         raise InputError(f"There is no preset {name!r}; choose one of {', '.join(names())}.")
-    return Recipe.read(_FOLDER / f"{name}.toml")
+    return Recipe.from_toml((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))

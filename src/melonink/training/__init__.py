@@ -5,6 +5,7 @@ from melonink.training.examples import Examples
 from melonink.training.progress import Progress
 from melonink.training.repeat import command
 from melonink.training.run import Run
+from melonink.training.state import State
 from melonink.training.whole_run import default_preset, finish, plan, train
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "Examples",
     "Progress",
     "Run",
+    "State",
     "command",
     "default_preset",
     "finish",

@@ -7,16 +7,15 @@ import shlex
 from collections.abc import Iterable
 
 from melonink import presets
+from melonink.files import PathLike
 from melonink.recipe import Recipe
 
 # These settings have an option of their own. The others go through `--set name=value`.
 _OPTIONS = ("layers", "loss", "optimizer", "learning_rate", "batch_size", "epochs", "validation", "seed")
 
-Location = str | os.PathLike[str]
-
 
 def arguments(
-    recipe: Recipe, data: Iterable[Location] = (), start: Location | None = None, ink: bool | None = None
+    recipe: Recipe, data: Iterable[PathLike] = (), start: PathLike | None = None, ink: bool | None = None
 ) -> list[str]:
     """The words after `melonink`: the nearest preset, and whatever differs from it."""
 
@@ -40,14 +39,14 @@ def arguments(
 
 
 def command(
-    recipe: Recipe, data: Iterable[Location] = (), start: Location | None = None, ink: bool | None = None
+    recipe: Recipe, data: Iterable[PathLike] = (), start: PathLike | None = None, ink: bool | None = None
 ) -> str:
     """Ready to paste into this computer's shell, whatever characters the paths hold."""
     quote = _powershell_quote if os.name == "nt" else shlex.quote
     return " ".join(map(quote, ["melonink", *arguments(recipe, data, start, ink)]))
 
 
-def _path(location: Location) -> str:
+def _path(location: PathLike) -> str:
     text = os.fspath(location)
     return f".{os.sep}{text}" if text.startswith("-") else text  # or it would be taken for an option
 

@@ -1,7 +1,7 @@
 """The training loop, as an object that its caller drives."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,21 +19,10 @@ from melonink.training import schedule
 from melonink.training.examples import Examples, remarks, split, with_extras
 from melonink.training.feed import Feed, random_stream
 from melonink.training.progress import Progress
+from melonink.training.state import Position, State
 
 _EXPLODED = 100  # times the first loss. Adam can blow a network up without ever reaching infinity
 _SHOWN = 16  # examples in each event
-
-
-@dataclass
-class Position:
-    """All that changes in a run, apart from the trainer's arrays and the history."""
-
-    step: int = 0
-    loss_sum: float = 0.0  # in this epoch so far
-    correct: int = 0
-    rate_factor: float = 1.0  # moved by the adaptive schedule
-    first_loss: float = 0.0  # of the first batch, before anything was learned
-    best_epoch: int = 0  # of this run, counted from 0
 
 
 class Run:
@@ -101,6 +90,19 @@ class Run:
             network, self.examples.classes, self.examples.ink, self.recipe, self.history, self.sources
         )
 
+    def state(self) -> State:
+        best = {f"best/{name}": array for name, array in self.best.tensors.items() if self.recipe.patience}
+        return State(self.trainer.state() | best, replace(self.position), History(self.epochs))
+
+    def restore(self, state: State) -> None:
+        """Go on from the `state` of a run with the same data and recipe."""
+        arrays = dict(state.arrays)
+        if self.recipe.patience:
+            best = {name: arrays.pop(f"best/{name}") for name in self.best.tensors}
+            self.best = Network(self.best.architecture, best)
+        self.trainer.restore(arrays)
+        self.position, self.epochs = replace(state.position), list(state.epochs)
+
     def __iter__(self) -> Iterator[Progress]:
         while not self.done:
             yield self.advance(self.trainer.steps_per_call)
@@ -120,10 +122,8 @@ class Run:
 
         losses, answers = self.trainer.run(inputs, labels, order, rates)
 
-        loss_sum, correct = (
-            float(losses.sum(dtype=np.float64)),
-            int(np.count_nonzero(answers == labels[order])),
-        )
+        loss_sum = float(losses.sum(dtype=np.float64))
+        correct = int(np.count_nonzero(answers == labels[order]))
         if position.step == 0:
             position.first_loss = float(losses[: feed.batch_size].mean())
         if loss_sum / len(order) > _EXPLODED * max(position.first_loss, 1):
@@ -146,6 +146,9 @@ class Run:
             labels=labels[order[-_SHOWN:]],
             answers=answers[-_SHOWN:],
         )
+
+    def __repr__(self) -> str:
+        return f"<Run {self.recipe.layers!r}: step {self.position.step:,} of {self.steps:,}>"
 
     def _finish_epoch(self, number: int, rate: float) -> Epoch:
         position, size = self.position, self.feed.epoch_size

@@ -5,15 +5,17 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from melonink import data as datasets
 from melonink import presets
 from melonink.data import Dataset
+from melonink.engine.architecture import Architecture
+from melonink.engine.layers import parse_layers
 from melonink.errors import InputError
-from melonink.model import Model, load
+from melonink.files import PathLike
+from melonink.model import PICTURE_SHAPE, Model, load
 from melonink.recipe import Recipe
 from melonink.training.checkpoint import Checkpoint
 from melonink.training.progress import Progress
@@ -21,14 +23,12 @@ from melonink.training.run import Run
 
 SMALL_SET = 20_000  # below this many drawings, distorting them gains more than it costs
 
-Location = str | PathLike[str]
-
 
 def train(
-    *data: Location | Dataset,
+    *data: PathLike | Dataset,
     preset: str | None = None,
-    recipe: Recipe | Location | None = None,
-    start: Model | Location | None = None,
+    recipe: Recipe | PathLike | None = None,
+    start: Model | PathLike | None = None,
     ink: bool | None = None,
     threads: int | None = None,
     on_event: Callable[[Progress], object] | None = None,
@@ -49,34 +49,50 @@ def train(
 
 
 def plan(
-    *data: Location | Dataset,
+    *data: PathLike | Dataset,
     preset: str | None = None,
-    recipe: Recipe | Location | None = None,
-    start: Model | Location | None = None,
+    recipe: Recipe | PathLike | None = None,
+    start: Model | PathLike | None = None,
     ink: bool | None = None,
     threads: int | None = None,
     **settings: Any,
 ) -> Run:
     """The run that `train` would make with these arguments, before its first step."""
+    if start is not None and not isinstance(start, Model):
+        start = load(start)
+    chosen = _chosen_recipe(preset, recipe, start)
+    # A wrong setting, or a network that cannot be built, should not wait for the data.
+    Architecture(PICTURE_SHAPE, parse_layers((chosen or Recipe()).changed(**settings).layers), classes=2)
+    data = data or ("mnist",)
+    dataset = datasets.load(*data, split="train", ink=start.ink if start and ink is None else ink)
+    chosen = chosen or presets.preset(default_preset(dataset))
+    if settings.get("augment") is True and chosen.augment:
+        del settings["augment"]  # the recipe knows how strongly
+    sources = [_source(part) for part in data if not isinstance(part, Dataset)]
+    return Run(dataset, chosen.changed(**settings), start, threads, sources=sources)
+
+
+def _chosen_recipe(
+    preset: str | None, recipe: Recipe | PathLike | None, start: Model | None
+) -> Recipe | None:
+    """None leaves the choice to the data."""
     if preset is not None and recipe is not None:
         raise InputError("A preset is a recipe with a name, so give one or the other.")
     if preset is not None:
         recipe = presets.preset(preset)
     elif recipe is not None and not isinstance(recipe, Recipe):
         recipe = Recipe.read(recipe)
-    if start is not None and not isinstance(start, Model):
-        start = load(start)
-    Recipe().changed(**settings)  # a wrong setting should not wait for the data
-    data = data or ("mnist",)
-    dataset = datasets.load(*data, split="train", ink=start.ink if start and ink is None else ink)
     if start:
-        recipe = (recipe or start.recipe).changed(layers=start.layers, loss=start.network.architecture.loss)
-    recipe = recipe or presets.preset(default_preset(dataset))
-    if settings.get("augment") is True and recipe.augment:
-        del settings["augment"]  # the recipe knows how strongly
-    paths = (part for part in data if not isinstance(part, Dataset))
-    sources = ["mnist" if path == "mnist" else str(Path(path).absolute()) for path in paths]
-    return Run(dataset, recipe.changed(**settings), start, threads, sources=sources)
+        return (recipe or start.recipe).changed(layers=start.layers, loss=start.network.architecture.loss)
+    return recipe
+
+
+def _source(location: PathLike) -> str:
+    """Where the data can be found again. Models get handed on, so it does not name the user's home."""
+    if location == "mnist":
+        return "mnist"
+    path, home = Path(location).resolve(), Path.home().resolve()
+    return ("~" / path.relative_to(home) if path.is_relative_to(home) else path).as_posix()
 
 
 def default_preset(dataset: Dataset) -> str:
