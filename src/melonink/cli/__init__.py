@@ -14,7 +14,7 @@ from typing import Annotated
 import typer
 
 import melonink
-from melonink.cli import data, evaluate, export, predict, studio, teach, terminal, train
+from melonink.cli import data, evaluate, export, predict, read, studio, teach, terminal, train
 from melonink.errors import InputError
 
 # Plain help, because importing Rich's formatter takes longer than all the rest.
@@ -28,6 +28,7 @@ app.command()(train.train)
 app.command()(teach.teach)
 app.command("eval")(evaluate.evaluate)
 app.command()(predict.predict)
+app.command()(read.read)
 app.add_typer(data.app, name="data")
 app.command()(export.export)
 

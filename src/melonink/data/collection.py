@@ -1,17 +1,18 @@
 """Any list of files as one data set: the contents of a folder or a zip, or files named one by one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from melonink.data.dataset import Dataset
+from melonink.data.dataset import Dataset, as_stored
 from melonink.data.file import File, NotDataError
-from melonink.data.formats import archive, bitmap, table
+from melonink.data.formats import archive, bitmap, label_list, table
 from melonink.data.formats.kinds import kind_of
 from melonink.data.formats.stored import Stored
 from melonink.data.names import has_picture_suffix, is_clutter, natural_order
 from melonink.data.orientation import is_transposed
 from melonink.data.pairs import Array, pair_up, read_pair
 from melonink.data.pixels import as_pictures, check_size
+from melonink.data.preparation import prepare
 from melonink.data.request import Request
 from melonink.data.singles import Single, find_labels, read_singles
 from melonink.data.splits import choose_split
@@ -34,7 +35,7 @@ def read_folder(name: str, files: Sequence[File], request: Request, depth: int =
     elif any(part.labels is not None for part in parts):
         problems += [_unlabelled(part.name) for part in parts if part.labels is None]
         parts = [part for part in parts if part.labels is not None]
-    return Dataset.merge(parts).noting(*notes, warnings=[f"Left out: {problem}" for problem in problems])
+    return Dataset.merge(parts).noting(*notes).leaving_out(problems)
 
 
 def read_files(
@@ -69,12 +70,20 @@ class _Reader:
                 self._keep(self._read_zip(file))
             elif kind != "text":
                 self.arrays.append(Array.declared_in(file, kind))
-            elif (picture := bitmap.read(file)) is not None:
-                self.singles.append(Single(file, picture))
             else:
-                self._keep(_interpret(table.read(file), self.request))
+                self._add_text(file)
         except NotDataError as problem:
             self.problems.append(problem)
+
+    def _add_text(self, file: File) -> None:
+        if (labels := label_list.read(file)) is not None:
+            self.arrays.append(Array.holding(file, labels))
+        elif (picture := bitmap.read(file)) is not None:
+            self.singles.append(Single(file, picture))
+        elif (stored := table.read(file)).labels is None:
+            self.arrays.append(Array.holding(file, stored.pictures, stored.notes))
+        else:
+            self._keep(_interpret(stored, self.request))
 
     def finish(self) -> None:
         pairs = pair_up(self.arrays)
@@ -82,7 +91,12 @@ class _Reader:
             self._keep(_interpret(read_pair(pictures, labels), self.request))
         if self.arrays and not pairs:
             name, shape = self.arrays[0].file.name, self.arrays[0].shape
-            self.problems.append(NotDataError(f"{name} has the shape {shape}; give the file of pictures."))
+            self.problems.append(
+                NotDataError(
+                    f"{name} holds {'×'.join(map(str, shape)) or 1} values, which are labels or no square "
+                    "pictures; give it together with its array or table of pictures."
+                )
+            )
         if self.singles:
             self._read_singles()
 
@@ -116,12 +130,12 @@ def _interpret(stored: Stored, request: Request) -> Dataset:
     pictures = as_pictures(stored.pictures, name)
     if len(pictures) == 0:
         raise NotDataError(f"{name} holds no pictures; save it again.")
-    dataset = Dataset.from_arrays(pictures, stored.labels, request.ink, name=name, exact=request.exact)
+    dataset = as_stored(pictures, stored.labels, request.ink, name)
     if is_transposed(dataset, stored.file):
-        turned = pictures.swapaxes(1, 2)
-        dataset = Dataset.from_arrays(turned, stored.labels, dataset.ink, name=name, exact=request.exact)
+        dataset = replace(dataset, images=dataset.images.swapaxes(1, 2))
         dataset = dataset.noting("The pictures are stored transposed, as EMNIST's are, and were set upright.")
-    return dataset.noting(*stored.notes, warnings=stored.warnings)
+    images = prepare(dataset.images, dataset.ink, request.exact, overwrite=True)
+    return replace(dataset, images=images).noting(*stored.notes, warnings=stored.warnings)
 
 
 def _unlabelled(name: str) -> InputError:

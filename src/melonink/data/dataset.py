@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from melonink.data.labels import Labels, check_class_count, encode, in_order, positions
-from melonink.data.pixels import Images, as_bytes, as_pictures, check_size
+from melonink.data.pixels import SIDE, Images, as_bytes, as_pictures, check_size
 from melonink.data.preparation import looks_like_ink, prepare, spread
 from melonink.data.sources import Sources
 from melonink.errors import InputError
+
+_MOST_NAMED = 20
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,25 +41,13 @@ class Dataset:
         ink: bool | None = None,
         *,
         name: str = "the array",
-        exact: bool = False,
     ) -> "Dataset":
         """Pictures of any one size and scale, as (n, height, width) or a row each; labels of any type.
 
-        `ink=None` decides from the pictures. With `exact`, pictures of 28×28 are not normalized.
+        `ink=None` decides from the pictures.
         """
-        stored = as_pictures(np.asarray(images), name)
-        count, height, width = stored.shape[:3]
-        check_size(stored.shape, 1, name)
-        indices, classes = (None, ()) if labels is None else encode(labels, name)
-        if indices is not None and len(indices) != count:
-            raise InputError(
-                f"{name} has {count:,} pictures but {len(indices):,} labels; give one label for each picture."
-            )
-        pictures, scale = as_bytes(stored, name)
-        if ink is None:
-            ink = looks_like_ink(pictures[spread(count)])
-        notes = (f"The pictures are {width}×{height}.", *scale)
-        return cls(prepare(pictures, ink, exact), indices, classes, ink, Sources.within(name, count), notes)
+        stored = as_stored(as_pictures(np.asarray(images), name), labels, ink, name)
+        return replace(stored, images=prepare(stored.images, stored.ink))
 
     @classmethod
     def merge(cls, parts: Sequence["Dataset"]) -> "Dataset":
@@ -120,6 +111,13 @@ class Dataset:
         """The same examples, with more said about them."""
         return replace(self, notes=(*notes, *self.notes), warnings=(*warnings, *self.warnings))
 
+    def leaving_out(self, problems: Sequence[InputError]) -> "Dataset":
+        """The same examples, with a warning for each file that gave none."""
+        warnings = [f"Left out: {problem}" for problem in problems[:_MOST_NAMED]]
+        if len(problems) > _MOST_NAMED:
+            warnings.append(f"Left out: {len(problems) - _MOST_NAMED:,} more files.")
+        return self.noting(warnings=warnings)
+
     def __len__(self) -> int:
         return len(self.images)
 
@@ -133,3 +131,20 @@ class Dataset:
         first = self.take(slice(20))
         counts = display.table(["class", "pictures"], self.counts.items()) if self.classes else ""
         return display.card(repr(self).strip("<>"), display.pictures(first.images, first.label_names), counts)
+
+
+def as_stored(pictures: NDArray[Any], labels: ArrayLike | None, ink: bool | None, name: str) -> Dataset:
+    """Half-way to a data set: the pixels are bytes and the labels classes, but `prepare` is still to come."""
+    count, height, width = pictures.shape[:3]
+    check_size(pictures.shape, 1, name)
+    indices, classes = (None, ()) if labels is None else encode(labels, name)
+    if indices is not None and len(indices) != count:
+        raise InputError(
+            f"{name} has {count:,} pictures but {len(indices):,} labels; give one label for each picture."
+        )
+    images, scale = as_bytes(pictures, name)
+    if ink is None:
+        ink = looks_like_ink(images[spread(count)])
+    resized = "" if height == width == SIDE else f", and were brought to {SIDE}×{SIDE}"
+    notes = (f"The pictures are {width}×{height}{resized}.", *scale)
+    return Dataset(images, indices, classes, ink, Sources.within(name, count), notes)

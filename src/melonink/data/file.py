@@ -2,26 +2,32 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import os
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any
 
 from melonink.errors import InputError
 from melonink.limits import MAX_FILE_IN_MEMORY
+
+_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    b"\x1f\x8b\x08": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7z": lzma.open,
+}
 
 
 class NotDataError(InputError):
     """A file that is no data set at all, unlike a damaged one. In a folder it is named and passed over."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class File:
     """`name` is for messages; `parts` is its path, from which a label may come."""
 
@@ -31,22 +37,20 @@ class File:
 
     @classmethod
     def at(cls, path: Path) -> "File":
-        return cls(str(path), Path(os.path.normpath(path.absolute())).parts, partial(path.open, "rb"))
+        return cls.on_disk(str(path), Path(os.path.normpath(path.absolute())).parts)
+
+    @classmethod
+    def on_disk(cls, path: str, parts: tuple[str, ...]) -> "File":
+        return cls(path, parts, lambda: open(path, "rb"))  # noqa: PTH123
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The unpacked bytes. Compression is known by its signature, since names often lie about it."""
-        with self.explained(), ExitStack() as stack:
-            stream = stack.enter_context(self.open_stored())
-            signature = stream.read(6)
-            stream.seek(0)
-            if signature.startswith(b"\x1f\x8b"):
-                stream = cast(IO[bytes], stack.enter_context(gzip.open(stream)))
-            elif signature.startswith(b"BZh"):
-                stream = stack.enter_context(bz2.open(stream))
-            elif signature.startswith(b"\xfd7zXZ"):
-                stream = stack.enter_context(lzma.open(stream))
-            yield stream
+        with self.explained(), self.open_stored() as stored:
+            unpack = _UNPACKERS.get(stored.read(3))
+            stored.seek(0)
+            with unpack(stored) if unpack else stored as stream:
+                yield stream
 
     def head(self, size: int) -> bytes:
         with self.open() as stream:
@@ -54,16 +58,16 @@ class File:
 
     def read(self) -> bytes:
         """All the bytes, of a file such as a picture that cannot be read a piece at a time."""
-        pieces, size = [], 0
+        content = io.BytesIO()
         with self.open() as stream:
             while piece := stream.read(1 << 16):
-                pieces.append(piece)
-                if (size := size + len(piece)) > MAX_FILE_IN_MEMORY:
+                content.write(piece)
+                if content.tell() > MAX_FILE_IN_MEMORY:
                     raise InputError(
                         f"{self.name} unpacks to more than the limit of {MAX_FILE_IN_MEMORY:,} bytes; "
                         "make it smaller."
                     )
-        return b"".join(pieces)
+        return content.getvalue()
 
     def cut_short(self) -> InputError:
         return InputError(f"{self.name} is cut short, like an unfinished download; fetch or copy it again.")

@@ -11,23 +11,8 @@ from melonink.limits import MAX_LABEL_LENGTH
 SHORT_LABEL = re.compile(r"[^\W_]|[0-9]{2}")
 """A label that cannot be mistaken for a word such as `IMG` or a person's name."""
 
-_PICTURE_SUFFIXES = tuple(
-    [
-        ".png",
-        ".jpg",
-        ".jpeg",
-        ".bmp",
-        ".gif",
-        ".tif",
-        ".tiff",
-        ".webp",
-        ".pgm",
-        ".pbm",
-        ".ppm",
-        ".heic",
-        ".heif",
-    ]
-)
+_PICTURE_NAME = re.compile(r".*\.(png|jpe?g|jfif|bmp|gif|tiff?|webp|p[bgp]m|hei[cf])", re.I | re.DOTALL)
+_DIGITS = re.compile(r"[0-9]+")
 _CLUTTER = re.compile(r"~\$.*|thumbs\.db|desktop\.ini|.*\.meta|(readme|licen[cs]e)(\.(md|txt))?", re.I)
 _UNSAFE = re.compile(
     r"""[\x00-\x1f\x7f<>:"/\\|?*]       # refused by Windows
@@ -46,16 +31,16 @@ def is_clutter(parts: Sequence[str]) -> bool:
 
 
 def has_picture_suffix(name: str) -> bool:
-    return name.lower().endswith(_PICTURE_SUFFIXES)
+    return bool(_PICTURE_NAME.fullmatch(name))
 
 
 def is_named_emnist(name: str) -> bool:
     return name.lower().startswith("emnist")
 
 
-def natural_order(parts: Sequence[str]) -> list[str]:
+def natural_order(parts: Sequence[str]) -> str:
     """A sort key that puts `2.png` before `10.png`."""
-    return [re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), part) for part in parts]
+    return _DIGITS.sub(lambda digits: digits[0].zfill(20), "\0".join(parts))
 
 
 def label_in_name(name: str) -> str:

@@ -13,7 +13,7 @@ _FEWEST_TO_JUDGE = 10
 
 
 def is_transposed(dataset: Dataset, file: File) -> bool:
-    """Labelled digits show which way up they are, whatever the file is called. For letters the name decides."""
+    """Labelled digits show which way up they are, whatever the file's name. Otherwise the name decides."""
     named = is_named_emnist(file.parts[-1])
     if dataset.labels is None or not dataset.ink:
         return named

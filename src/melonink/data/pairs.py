@@ -1,40 +1,48 @@
-"""Matching each array of pictures with its array of labels, among IDX or NumPy files."""
+"""Matching each array of pictures with its array of labels, where the two are kept in different files."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
 
 from melonink.data.file import File, NotDataError
 from melonink.data.formats import idx, npy
-from melonink.data.formats.binary import HeaderReader, read_array
+from melonink.data.formats.binary import read_array
 from melonink.data.formats.kinds import kind_of
 from melonink.data.formats.stored import Stored
 from melonink.data.labels import LABEL_NAME
 from melonink.data.names import has_picture_suffix, is_named_emnist
-from melonink.data.pixels import SMALLEST_SIDE
+from melonink.data.pixels import square_side
 from melonink.errors import InputError
 
-_FORMATS: dict[str, tuple[str, HeaderReader]] = {
-    "idx": ("an IDX file", idx.read_header),
-    "npy": ("a NumPy array", npy.read_header),
-}
-_PACKAGING = re.compile(r"gz|bz2|xz|npy|idx[0-9]?|ubyte")
+_FORMATS = {"idx": ("An IDX file", idx.read_header), "npy": ("A NumPy array", npy.read_header)}
+_PACKAGING = re.compile(r"gz|bz2|xz|npy|csv|tsv|txt|idx[0-9]?|ubyte")
 _PICTURES_NAME = re.compile(r"images?|imgs?|pixels|data|x")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Array:
-    """An array that is not read yet."""
+    """An array that need not be read yet."""
 
     file: File
-    kind: str
     shape: tuple[int, ...]
+    read: Callable[[], NDArray[Any]]
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def declared_in(cls, file: File, kind: str) -> "Array":
+        description, read_header = _FORMATS[kind]
         with file.open() as stream:
-            return cls(file, kind, _FORMATS[kind][1](file, stream).shape)
+            shape = read_header(file, stream).shape
+        return cls(file, shape, partial(read_array, file, read_header), (f"{description}.",))
+
+    @classmethod
+    def holding(cls, file: File, values: NDArray[Any], notes: tuple[str, ...] = ()) -> "Array":
+        return cls(file, values.shape, lambda: values, notes)
 
     @property
     def named_as_labels(self) -> bool:
@@ -43,7 +51,7 @@ class Array:
     @property
     def holds_pictures(self) -> bool:
         if len(self.shape) == 2:  # a row for each picture, or one-hot labels
-            return self.shape[1] >= SMALLEST_SIDE**2 and not self.named_as_labels
+            return bool(square_side(self.shape[1])) and (self.shape[1] > 36 or not self.named_as_labels)
         return len(self.shape) > 2
 
     @property
@@ -53,27 +61,18 @@ class Array:
         return (*(folder for folder in folders if _words(folder) != _words(name)), _set_name(name))
 
     @property
-    def identity(self) -> tuple[str, ...]:
-        """The same for copies that differ only in how they are packed."""
-        return (*self.place, *_words(self.file.parts[-1]))
-
-
-def _set_name(name: str) -> str:
-    """What the two files of a pair have in common: `train`, for `train-images.idx3-ubyte` or `y_train.npy`."""
-    words = _words(name)
-    return " ".join(
-        word for word in words if not (_PICTURES_NAME.fullmatch(word) or LABEL_NAME.fullmatch(word))
-    )
+    def identity(self) -> tuple[object, ...]:
+        """The same for copies of an IDX file that differ only in how they are packed."""
+        name = self.file.parts[-1]
+        return (*self.place, *_words(name), self.shape) if "ubyte" in name else (self.file.name,)
 
 
 def partners(path: Path) -> list[File]:
-    """The other half of the pair, if `path` is an array and a file beside it is named so."""
+    """The other half of the pair, if `path` is an IDX or NumPy file and a file beside it is named so."""
     if has_picture_suffix(path.name) or not (given := _array_at(path)):
         return []
     with given.file.explained():
-        beside = sorted(
-            other for other in path.parent.iterdir() if _set_name(other.name) == _set_name(path.name)
-        )
+        beside = sorted(other for other in path.parent.iterdir() if _set_name(other.name) == given.place[-1])
     arrays = (
         _array_at(other) for other in beside if other.is_file() and _words(other.name) != _words(path.name)
     )
@@ -90,26 +89,28 @@ def pair_up(arrays: Sequence[Array]) -> list[tuple[Array, Array | None]]:
         raise InputError(
             f"Each EMNIST set numbers its classes differently; give one, such as {emnist[0].file.name}."
         )
-    return [(array, _labels_for(array, others, alone=len(pictures) == 1)) for array in pictures]
+    return [(array, _labels_for(array, others, pictures)) for array in pictures]
 
 
 def read_pair(pictures: Array, labels: Array | None) -> Stored:
-    description, read_header = _FORMATS[pictures.kind]
-    values = read_array(pictures.file, read_header)
     if labels is None:
-        return Stored(
-            pictures.file, values, None, (f"Pictures from {description}, with no labels beside it.",)
-        )
-    note = f"Pictures from {description}, labels from {labels.file.parts[-1]}."
-    return Stored(pictures.file, values, read_array(labels.file, _FORMATS[labels.kind][1]), (note,))
+        return Stored(pictures.file, pictures.read(), None, pictures.notes)
+    notes = (*pictures.notes, f"The labels are from {labels.file.parts[-1]}.")
+    return Stored(pictures.file, pictures.read(), labels.read(), notes)
 
 
-def _labels_for(pictures: Array, others: Sequence[Array], alone: bool) -> Array | None:
+def _labels_for(pictures: Array, others: Sequence[Array], rivals: Sequence[Array]) -> Array | None:
+    """Names decide; where they say nothing, as in `arr_0` to `arr_3`, a length that no rival has."""
     beside = [array for array in others if array.place == pictures.place]
-    candidates = beside or (others if alone else [])
-    fitting = [array for array in candidates if array.shape[0] == pictures.shape[0]]
-    named = [array for array in fitting or candidates if array.named_as_labels]
-    chosen = named or fitting or beside  # labels of the wrong length are reported once they are read
+    unrivalled = sum(rival.shape[0] == pictures.shape[0] for rival in rivals) == 1
+    fitting = [array for array in beside or others if array.shape[0] == pictures.shape[0]]
+    if not (beside or unrivalled):
+        return None
+    # Labels of the wrong length are chosen too, so that they are reported.
+    candidates = (
+        fitting or beside or [array for array in others if len(rivals) == 1 and array.named_as_labels]
+    )
+    chosen = [array for array in candidates if array.named_as_labels] or candidates
     if len(chosen) > 1:
         names = " or ".join(array.file.parts[-1] for array in chosen)
         raise InputError(f'The labels of {pictures.file.name} could be {names}; name only one "labels".')
@@ -121,10 +122,15 @@ def _array_at(path: Path) -> Array | None:
     try:
         kind = kind_of(file)
     except NotDataError:
-        if _PACKAGING.search(path.name) and any(map(LABEL_NAME.fullmatch, _words(path.name))):
+        if "idx1" in path.name:
             raise  # the labels' download failed
         return None
     return Array.declared_in(file, kind) if kind in _FORMATS else None
+
+
+def _set_name(name: str) -> str:
+    """What the two files of a pair have in common: `train`, for `train-images.idx3` or `y_train.npy`."""
+    return " ".join(w for w in _words(name) if not (_PICTURES_NAME.fullmatch(w) or LABEL_NAME.fullmatch(w)))
 
 
 def _words(name: str) -> list[str]:

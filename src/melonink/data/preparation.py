@@ -12,14 +12,13 @@ from melonink.data.pixels import SIDE, Images
 from melonink.ink.decode import open_picture
 from melonink.ink.normalize import normalize, normalize_all, resize
 
-SAMPLE_SIZE = 64
-
 _FEWEST_TO_JUDGE = 8
 _LARGEST_THUMBNAIL = 64
 _THICKEST_STROKE = 0.3
+_PICTURES_AT_ONCE = 2000
 
 
-def spread(count: int, size: int = SAMPLE_SIZE) -> Sequence[int]:
+def spread(count: int, size: int = 64) -> Sequence[int]:
     """Up to `size` indices over the whole of a set, which may be sorted by class."""
     return sorted(np.random.default_rng(0).choice(count, min(count, size), replace=False).tolist())
 
@@ -38,28 +37,39 @@ def looks_like_ink(sample: Iterable[Images]) -> bool:
     return len(thicknesses) < _FEWEST_TO_JUDGE or bool(np.median(thicknesses) < _THICKEST_STROKE)
 
 
-def prepare(pictures: Images, ink: bool, exact: bool = False) -> Images:
-    """Pictures of one size as (n, 28, 28). With `exact`, those that have that size keep their pixels."""
-    if pictures.shape[1:] == (SIDE, SIDE) and (exact or not ink):
-        return np.ascontiguousarray(pictures)
-    if ink and pictures.ndim == 3:
-        return normalize_all(pictures)
-    return prepare_each(pictures, ink, exact)
+def prepare(pictures: Images, ink: bool, exact: bool = False, overwrite: bool = False) -> Images:
+    """Pictures of one size as (n, 28, 28).
+
+    With `exact`, those that have that size keep their pixels. With `overwrite`, the result may take their
+    place in memory.
+    """
+    if pictures.shape[1:] != (SIDE, SIDE):
+        return normalize_all(pictures) if ink and pictures.ndim == 3 else prepare_each(pictures, ink)
+    result = np.empty(pictures.shape, np.uint8)
+    if overwrite and pictures.flags.c_contiguous:
+        result = pictures
+    elif overwrite and pictures.swapaxes(1, 2).flags.c_contiguous:
+        result = pictures.swapaxes(1, 2)
+    for start in range(0, len(pictures), _PICTURES_AT_ONCE):
+        piece = np.ascontiguousarray(pictures[start : start + _PICTURES_AT_ONCE])
+        result[start : start + len(piece)] = normalize_all(piece) if ink and not exact else piece
+    return result
 
 
 def prepare_each(pictures: Iterable[Images], ink: bool, exact: bool = False) -> Images:
     """As `prepare`, for pictures of any size. Only one photo is in memory at a time."""
-    images, waiting = [], []
+    pixels, waiting = bytearray(), []
     for index, picture in enumerate(pictures):
         if picture.shape == (SIDE, SIDE):
             waiting.append(index)
-            images.append(picture)
+            pixels += picture.tobytes()
         else:
             opaque = open_picture(picture) if picture.shape[2:] == (4,) else picture
-            images.append(normalize(opaque) if ink else resize(opaque))
-    result = np.array(images, np.uint8).reshape(-1, SIDE, SIDE)
-    if waiting:
-        result[waiting] = prepare(result[waiting], ink, exact)
+            pixels += (normalize(opaque) if ink else resize(opaque)).tobytes()
+    result = np.frombuffer(pixels, np.uint8).reshape(-1, SIDE, SIDE)
+    for start in range(0, len(waiting), _PICTURES_AT_ONCE):  # many at once are normalized much faster
+        piece = waiting[start : start + _PICTURES_AT_ONCE]
+        result[piece] = prepare(result[piece], ink, exact)
     return result
 
 

@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Literal, cast, get_args
 
@@ -37,6 +38,8 @@ def save(dataset: Dataset, path: PathLike, form: Form | None = None) -> tuple[st
     """
     path = Path(path)
     form = _checked_form(path, form)
+    if form in ("csv", "idx") and is_named_emnist(path.name):  # every reader will expect them so
+        dataset = replace(dataset, images=dataset.images.swapaxes(1, 2))
     if form == "idx":
         return _save_idx(dataset, path)
     if form in ("csv", "npz"):
@@ -54,6 +57,10 @@ def convert(
 ) -> tuple[Dataset, tuple[str, ...]]:
     """Load and save; return what was written and the notes. Pictures of 28×28 keep every pixel."""
     form = _checked_form(Path(to), form)
+    if any(
+        not isinstance(source, Dataset) and Path(source).resolve() == Path(to).resolve() for source in sources
+    ):
+        raise InputError(f"{to} is both read and written; choose another name for the output.")
     dataset = read(sources, Request(split, ink, exact=True))
     return dataset, save(dataset, to, form)
 
@@ -111,7 +118,7 @@ def _save_idx(dataset: Dataset, given: Path) -> tuple[str, ...]:
         notes.append(f"IDX holds only numbers as labels, so the names were lost: {pairs}.")
     with ExitStack() as outputs:  # neither file is replaced until both are written
         stream = outputs.enter_context(_output(path))
-        idx.write(dataset.images.swapaxes(1, 2) if is_named_emnist(path.name) else dataset.images, stream)
+        idx.write(dataset.images, stream)
         stream.flush()
         if dataset.labels is not None:
             idx.write(numbers[dataset.labels], outputs.enter_context(_output(labels_path)))

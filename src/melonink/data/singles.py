@@ -11,7 +11,7 @@ from melonink.data.formats import picture
 from melonink.data.formats.kinds import kind_of
 from melonink.data.labels import encode
 from melonink.data.names import SHORT_LABEL, label_in_name, label_of_folder
-from melonink.data.pixels import Images
+from melonink.data.pixels import SIDE, Images
 from melonink.data.preparation import looks_like_ink, prepare_each, spread
 from melonink.data.request import Request
 from melonink.data.sources import Sources
@@ -40,19 +40,22 @@ def read_singles(
     ink = looks_like_ink(_sample(singles)) if request.ink is None else request.ink
     kept: list[int] = []
     problems: list[InputError] = []
+    shapes = set()
 
     def pictures() -> Iterator[Images]:
         for index, single in enumerate(singles):
             try:
-                yield single.decode()
+                yield (decoded := single.decode())
                 kept.append(index)
+                shapes.add(decoded.shape)
             except InputError as problem:
                 problems.append(problem)
 
     images = prepare_each(pictures(), ink, request.exact)
     indices, classes = (None, ()) if labels is None else encode([labels[at] for at in kept], "The folder")
     sources = Sources.of_files([singles[at].file.name for at in kept])
-    return Dataset(images, indices, classes, ink, sources), problems
+    notes = (f"Pictures of other sizes or in color were brought to {SIDE}×{SIDE} gray.",)
+    return Dataset(images, indices, classes, ink, sources, notes if shapes - {(SIDE, SIDE)} else ()), problems
 
 
 def find_labels(singles: Sequence[Single]) -> tuple[list[str], tuple[str, ...], tuple[str, ...]]:
@@ -62,7 +65,8 @@ def find_labels(singles: Sequence[Single]) -> tuple[list[str], tuple[str, ...], 
     for single in singles:
         folders[single.file.parts[:-1]].append(single)
     labels: dict[Single, str] = {}
-    notes, warnings = {}, []
+    notes: dict[str, None] = {}
+    warnings: list[str] = []
     for folder, members in folders.items():
         of_folder = _label_of_folder(folder, len(root))
         of_names = [label_in_name(single.file.parts[-1]) for single in members]

@@ -1,6 +1,7 @@
 """Taking the training part or the test part of a folder that has both."""
 
-import os
+import functools
+import itertools
 import re
 from collections.abc import Sequence
 from typing import Literal
@@ -21,7 +22,8 @@ _PREFERENCE = {"train": ("train",), "test": ("test", "validation")}
 def choose_split(files: Sequence[File], split: Split) -> tuple[list[File], tuple[str, ...]]:
     """The files that are not marked as another part, and a note if there were such."""
     depth = len(common_folder(files))
-    marks = [_mark(file.parts[depth : -1 if has_picture_suffix(file.parts[-1]) else None]) for file in files]
+    paths = [file.parts[depth : -1 if has_picture_suffix(file.parts[-1]) else None] for file in files]
+    marks = list(map(functools.cache(_mark), paths))
     wanted = next((mark for mark in _PREFERENCE[split] if mark in marks), None)
     if wanted is None or set(marks) <= {wanted, None}:
         return list(files), ()
@@ -31,7 +33,8 @@ def choose_split(files: Sequence[File], split: Split) -> tuple[list[File], tuple
 
 
 def common_folder(files: Sequence[File]) -> tuple[str, ...]:
-    return tuple(os.path.commonprefix(list({file.parts[:-1] for file in files})))
+    levels = zip(*{file.parts[:-1] for file in files}, strict=False)
+    return tuple(names[0] for names in itertools.takewhile(lambda names: len(set(names)) == 1, levels))
 
 
 def _mark(parts: Sequence[str]) -> str | None:

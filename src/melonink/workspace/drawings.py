@@ -90,7 +90,7 @@ class Drawings:
         drawings = self.list()[::-1]
         singles = [Single(File.at(drawing.path)) for drawing in drawings]
         dataset, problems = read_singles(singles, [drawing.label for drawing in drawings], Request(ink=True))
-        return dataset.noting(warnings=[f"Left out: {problem}" for problem in problems])
+        return dataset.leaving_out(problems)
 
     def _folder_for(self, label: str) -> Path:
         if not (name := class_name(label)):

@@ -21,15 +21,14 @@ def stamp() -> str:
 
 
 def discard(folder: Path, item: Path) -> None:
-    """Move `folder/item` to `trash/<folder>/<time>/item`, where it can collide with nothing."""
+    """Move `folder/item` to `trash/<folder>/item/<time>`, where it can collide with nothing."""
     with moving(folder / item):
-        move(folder / item, _trash_of(folder) / stamp() / item)
+        move(folder / item, _trash_of(folder) / item / (stamp() + item.suffix))
 
 
 def recover(folder: Path, item: Path) -> Path:
     """Put back the `item` that was deleted last, under a numbered name if its own is taken again."""
-    deleted = (time / item for time in sorted(_trash_of(folder).glob("*"), reverse=True))
-    if not (source := next(filter(Path.is_file, deleted), None)):
+    if not (source := max((_trash_of(folder) / item).glob("[!.]*"), default=None)):
         raise NotFoundError(f"{item.name} is not in the trash; it may have been restored already.")
     return move_beside(source, folder / item)
 

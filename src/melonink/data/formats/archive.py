@@ -17,13 +17,14 @@ from melonink.limits import MAX_IMAGES, MAX_UNPACKED_BYTES
 SIGNATURE = rb"PK(\x03\x04|\x05\x06)"
 
 _HAS_PASSWORD, _NAME_IS_UTF8 = 0x1, 0x800
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile unpacks the others in unbounded memory
 
 
 def walk(root: Path) -> list[File]:
     """The files in and below a folder. Links are followed, each folder once."""
     files: list[File] = []
     seen = set()
-    pending = [(root, (root.resolve().name,))]
+    pending: list[tuple[Path, tuple[str, ...]]] = [(root, (root.resolve().name,))]
     while pending:
         folder, parts = pending.pop()
         if (real := folder.resolve()) in seen:
@@ -32,7 +33,7 @@ def walk(root: Path) -> list[File]:
         with File.at(folder).explained(), os.scandir(folder) as entries:
             for entry in entries:
                 if entry.is_file():
-                    files.append(File(entry.path, (*parts, entry.name), partial(open, entry.path, "rb")))
+                    files.append(File.on_disk(entry.path, (*parts, entry.name)))
                 elif entry.is_dir() and not entry.name.startswith("."):
                     pending.append((Path(entry.path), (*parts, entry.name)))
                 _check(root, len(files), MAX_IMAGES, "files")
@@ -54,6 +55,8 @@ def members(file: File, nested: bool) -> Iterator[list[File]]:
         _check(file.name, sum(entry.file_size for entry in entries), MAX_UNPACKED_BYTES, "bytes unpacked")
         if any(entry.flag_bits & _HAS_PASSWORD for entry in entries):
             raise InputError(f"{file.name} has a password; unpack it first.")
+        if any(entry.compress_type not in _METHODS for entry in entries):
+            raise InputError(f"{file.name} is packed by an unusual method; unpack it first.")
         root = Path(file.parts[-1]).stem
         yield [
             File(f"{file.name}/{name}", (root, *name.split("/")), partial(archive.open, entry))

@@ -1,4 +1,4 @@
-"""One picture as text: the original program's line of 784 zeros and ones, or a line for each row of pixels."""
+"""One picture as text: the original program's line of 784 zeros and ones, or a line for each pixel row."""
 
 import itertools
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from melonink.data.file import File
 from melonink.data.formats import text
 from melonink.data.formats.table.cells import find_separator, number, split
 from melonink.data.names import SHORT_LABEL
-from melonink.data.pixels import SMALLEST_SIDE, Images, as_bytes, square_side
+from melonink.data.pixels import SIDE, SMALLEST_SIDE, Images, as_bytes, square_side
 from melonink.errors import InputError
 
 _LARGEST_FILE = 1 << 15
@@ -24,7 +24,7 @@ def read(file: File) -> Images | None:
     lines = [line.strip("\ufeff\x1a\t ,;") for line in content.decode(encoding).splitlines()]
     if not (lines := [line for line in lines if line]):
         return None
-    separator = find_separator([lines[0][:200]])
+    separator = find_separator([lines[0][:100]])
     rows = [list(line) if set(line) <= {"0", "1"} else split(line, separator) for line in lines]
     if not (side := _side(rows)):
         return None
@@ -32,7 +32,8 @@ def read(file: File) -> Images | None:
     values = {cell: number(cell) for cell in set(cells)}
     if None in values.values():
         return None
-    return as_bytes(np.array([values[cell] for cell in cells]).reshape(1, side, side), file.name)[0][0]
+    picture = np.fromiter(map(values.get, cells), np.float32).reshape(1, side, side)
+    return as_bytes(picture, file.name)[0].reshape(side, side)
 
 
 def files(dataset: Dataset) -> Iterator[tuple[str, bytes]]:
@@ -53,8 +54,10 @@ def _side(rows: list[list[str]]) -> int | None:
     height, width = len(rows), len(rows[0])
     if any(len(row) != width for row in rows):
         return None
-    if 1 in (height, width):
-        return square_side(height * width)
+    if height == 1:
+        return square_side(width)
+    if width == 1:  # any other length is more likely a list of something else
+        return SIDE if height == SIDE**2 else None
     # Sixty-four rows of 8×8 digits, or 65 with labels, are as wide as tall too.
     could_be_table = width >= 64 and any(square_side(width - spare) for spare in (0, 1, 2, 10, 11))
     return width if height == width >= SMALLEST_SIDE and not could_be_table else None

@@ -15,7 +15,7 @@ def guess_encoding(content: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
     match = from_bytes(content).best()
-    return match and match.encoding.replace("ascii", "utf_8")
+    return match.encoding.replace("ascii", "utf_8") if match else None
 
 
 def encoding_of(file: File) -> str:

@@ -23,6 +23,8 @@ def count_numbers(cells: Sequence[str]) -> int:
 def split(line: str, separator: str) -> list[str]:
     if separator == " ":
         line = " ".join(line.split())
+    if '"' not in line and (separator == " " or " " not in line):
+        return line.strip("\n").split(separator)
     try:
         return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
     except csv.Error:  # an endless cell
@@ -30,10 +32,11 @@ def split(line: str, separator: str) -> list[str]:
 
 
 def find_separator(lines: Sequence[str]) -> str:
-    """The one that yields most numbers. `0,5;0,25` has more commas than semicolons, so counting would fail."""
+    """The one that yields most numbers. Counting would fail: `0,5;0,25` has more commas than semicolons."""
 
     def score(separator: str) -> float:
         rows = [split(line[:_ENOUGH_TO_JUDGE], separator) for line in lines]
         return max(count_numbers(cells) ** 2 / max(len(cells), 1) for cells in rows)
 
-    return max(SEPARATORS, key=score)
+    present = [separator for separator in SEPARATORS if any(separator in line for line in lines)] or [","]
+    return max(present, key=score) if len(present) > 1 else present[0]

@@ -128,8 +128,8 @@ def _one_hot_classes(rows: Rows, columns: Columns) -> list[str]:
 
 def _wrong_width(rows: Rows, line_number: int, line: str) -> InputError:
     return InputError(
-        f"{rows.file.name}, line {line_number}: {len(split(line, rows.separator))} values where the table has "
-        f"{rows.width}; correct or remove the row, or fetch the file again if it was cut short."
+        f"{rows.file.name}, line {line_number}: {len(split(line, rows.separator))} values where the table "
+        f"has {rows.width}; correct or remove the row, or fetch the file again if it was cut short."
     )
 
 
