@@ -21,7 +21,7 @@ from melonink.recognition import Recognition
 if TYPE_CHECKING:  # pictures need Pillow and SciPy, for which training on MNIST should not wait
     from melonink.data import Dataset
     from melonink.ink.decode import PictureSource
-    from melonink.reading.result import Reading
+    from melonink.reading import Reading, Watcher
 
 PICTURE_SHAPE = (28, 28)
 BUNDLED = Path(__file__).parent / "bundled"
@@ -74,14 +74,14 @@ class Model:
             Recognition(self.classes, *row) for row in zip(probabilities, rejections, images, strict=True)
         ]
 
-    def read(self, picture: "PictureSource") -> "Reading":
+    def read(self, picture: "PictureSource", watch: "Watcher | None" = None) -> "Reading":
         """Every handwritten digit on a photo, scan or drawing, as lines of text and as boxes."""
         from melonink.ink.decode import open_picture
-        from melonink.reading.pipeline import read
+        from melonink.reading import read
 
         if not self.ink:
             raise InputError("This model was not trained on handwriting; read with one that was.")
-        return read(open_picture(picture), self.network.score, self.classes)
+        return read(open_picture(picture), self.network.score, self.classes, watch)
 
     def teach(
         self,

@@ -92,10 +92,16 @@ def join(marks: Sequence[Mark]) -> Mark:
     if len(marks) == 1:
         return marks[0]
     top, left = min(mark.top for mark in marks), min(mark.left for mark in marks)
-    ink = np.zeros((max(m.bottom for m in marks) - top, max(m.right for m in marks) - left), np.uint8)
+    shape = max(mark.bottom for mark in marks) - top, max(mark.right for mark in marks) - left
+    return replace(max(marks, key=lambda m: m.area), top=top, left=left, ink=painted(marks, shape, top, left))
+
+
+def painted(marks: Sequence[Mark], shape: tuple[int, ...], top: int = 0, left: int = 0) -> Picture:
+    """The marks on a black picture whose corner lies at `top` and `left`."""
+    ink = np.zeros(shape, np.uint8)
     for mark in marks:
         ink[mark.top - top : mark.bottom - top, mark.left - left : mark.right - left] |= mark.ink
-    return replace(max(marks, key=lambda mark: mark.area), top=top, left=left, ink=ink)
+    return ink
 
 
 def find_marks(darkness: Picture, stroke: float) -> list[Mark]:

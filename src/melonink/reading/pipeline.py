@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 from melonink.ink.decode import Picture
 from melonink.reading.choice import choose
 from melonink.reading.judge import Guess, Score
 from melonink.reading.lines import Line, find_lines
-from melonink.reading.marks import Mark, find_marks
+from melonink.reading.marks import Mark, find_marks, painted
 from melonink.reading.paper import flatten
 from melonink.reading.result import Box, Digit, Reading
 from melonink.reading.rules import erase_rules
@@ -15,12 +16,21 @@ from melonink.reading.signs import separators, sign_of
 from melonink.reading.writing import Writing, find_writing
 
 
-def read(picture: Picture, score: Score, classes: Sequence[str]) -> Reading:
+Watcher: TypeAlias = Callable[[str, Picture], None]
+"""Is shown each step's name and outcome."""
+
+
+def read(picture: Picture, score: Score, classes: Sequence[str], watch: Watcher | None = None) -> Reading:
     """Every handwritten digit on a picture."""
     sheet = flatten(picture)
     darkness = erase_rules(sheet.darkness, sheet.stroke)
     marks = find_marks(darkness, sheet.stroke)
     writing = find_writing(marks, darkness.shape, score)
+    if watch:
+        watch("paper", sheet.paper)
+        watch("ink", ~sheet.darkness)
+        watch("rules", ~darkness)
+        watch("writing", ~painted(writing.marks if writing else [], darkness.shape))
     if writing is None:
         return Reading()
 

@@ -1,7 +1,7 @@
 """What was read on a picture."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,6 +46,23 @@ class Reading:
     def text(self) -> str:
         """A line of text for each line of writing, with spaces between its numbers."""
         return "".join(digit.before + digit.label for digit in self.digits)
+
+    @property
+    def lines(self) -> list[list[Digit]]:
+        lines: list[list[Digit]] = []
+        for digit in self.digits:
+            if not lines or "\n" in digit.before:
+                lines.append([])
+            lines[-1].append(digit)
+        return lines
+
+    def to_dict(self) -> dict[str, Any]:
+        """As plain values for JSON."""
+        digits = [
+            {"label": d.label, "confidence": round(d.confidence, 6), "doubtful": d.doubtful, "box": [*d.box]}
+            for d in self.digits
+        ]
+        return {"text": self.text, "digits": digits, "ignored": [[*box] for box in self.ignored]}
 
     def __str__(self) -> str:
         return self.text

@@ -1,0 +1,83 @@
+"""`melonink read`"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from melonink.cli import options, terminal
+from melonink.errors import InputError
+
+if TYPE_CHECKING:
+    from melonink.reading import Reading
+
+_MOST_NAMED = 5
+
+
+def read(
+    images: Annotated[list[str], typer.Argument(metavar="IMAGE...", help="Pictures, or folders of them.")],
+    model_path: options.ModelPath = None,
+    annotate: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save a copy of each picture there, with boxes.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Read every handwritten number on photos, scans and drawings.
+
+    A file that cannot be read is reported, the others are answered, and the exit status is 1.
+    """
+    from melonink import files
+    from melonink.ink.decode import open_picture
+    from melonink.model import load
+    from melonink.reading.pictures import annotated, as_jpeg
+
+    model, failed = load(model_path), False
+    if annotate:
+        files.check_writable(annotate / "new")
+    sources = [source for image in images for source in _pictures_in(image) or [image]]
+    for source in terminal.track(sources, "Reading"):
+        try:
+            if Path(source).is_dir():
+                raise InputError(f"{source} holds no pictures; name a folder of PNG or JPEG files.")
+            picture = open_picture(source)
+            reading = model.read(picture)
+            if as_json:
+                terminal.say_json({"source": source, **reading.to_dict()})
+            else:
+                terminal.say(f"{source}:\n{reading.text}\n" if sources != images[:1] else reading.text)
+                terminal.note(*(f"{source}: {remark}" for remark in _remarks(reading)))
+            if annotate:
+                files.create_new(annotate, Path(source).stem, ".jpg", as_jpeg(annotated(picture, reading)))
+        except BrokenPipeError:
+            raise
+        except (InputError, OSError) as error:
+            terminal.complain(error)
+            failed = True
+    if failed:
+        raise typer.Exit(1)
+
+
+def _pictures_in(folder: str) -> list[str]:
+    from melonink.data.names import has_picture_suffix, is_clutter, natural_order
+
+    found = (path.relative_to(folder).parts for path in Path(folder).rglob("*") if not path.is_dir())
+    wanted = (parts for parts in found if has_picture_suffix(parts[-1]) and not is_clutter([folder, *parts]))
+    return [str(Path(folder, *parts)) for parts in sorted(wanted, key=natural_order)]
+
+
+def _remarks(reading: "Reading") -> Iterator[str]:
+    """What the text alone does not show."""
+    doubts = [
+        f"digit {place} of line {row} ({digit.label}, {digit.confidence:.0%})"
+        for row, line in enumerate(reading.lines, 1)
+        for place, digit in enumerate(line, 1)
+        if digit.doubtful
+    ]
+    if doubts:
+        more = f" and {len(doubts) - _MOST_NAMED} more" * (len(doubts) > _MOST_NAMED)
+        yield f"doubtful: {', '.join(doubts[:_MOST_NAMED])}{more}."
+    if reading.ignored:
+        yield f"marks left out as no digits: {len(reading.ignored)}; --annotate shows them."
+    if not reading.digits:
+        yield "no digits found."
