@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from melonink.data import Dataset as Dataset
+    from melonink.diagnosis import diagnose as diagnose
     from melonink.errors import InputError as InputError
     from melonink.evaluation import evaluate as evaluate
     from melonink.interop.classifier import MeloninkClassifier as MeloninkClassifier
@@ -31,6 +32,7 @@ _HOMES = {
     "ProgressBar": "progress_bar",
     "Recipe": "recipe",
     "Recognition": "recognition",
+    "diagnose": "diagnosis",
     "evaluate": "evaluation",
     "load": "model",
     "preset": "presets",
