@@ -1,0 +1,71 @@
+"""What a step is taken on: a model's weights in the book's form, and a digit worth looking at."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from melonink import textbook
+from melonink.data import mnist
+from melonink.engine.layers import Activation, Dense, Dropout
+from melonink.engine.network import Network
+from melonink.errors import InputError
+from melonink.model import BUNDLED, Model, load
+from melonink.textbook import Array, Weights
+
+_SEARCHED = 2000
+
+
+def book_model() -> Model:
+    """The bundled result of `melonink train --preset book`."""
+    return load(BUNDLED / "book.safetensors")
+
+
+def weights_of(network: Network) -> Weights:
+    """The engine adds biases where the book subtracts thresholds. A "not a digit" output is left out."""
+    architecture = network.architecture
+    match [layer for layer in architecture.hidden if not isinstance(layer, Dropout)]:
+        case [Dense(), Activation("sigmoid")]:
+            v, hidden_bias, w, output_bias = (
+                network.tensors[f"{index}.{name}"].astype(np.float64)
+                for index in architecture.weighted
+                for name in ("weight", "bias")
+            )
+            classes = architecture.classes
+            return Weights(v, -hidden_bias, w[:, :classes], -output_bias[:classes])
+    raise InputError(
+        "The book's equations describe one hidden layer of sigmoid units, which this model does not have; "
+        "train one with `melonink train --preset book`."
+    )
+
+
+def inputs_of(images: NDArray[np.uint8]) -> Array:
+    """Each picture row by row, from 0 for paper to 1 for ink."""
+    return images.reshape(*images.shape[:-2], -1) / 255
+
+
+def example(model: Model, image: NDArray[np.uint8], label: str | None = None) -> tuple[Array, Array]:
+    """x and y for a prepared picture. Without a label, the target is the model's own answer."""
+    if model.network.architecture.input_shape != image.shape:
+        raise InputError("This is a model of tables, not of pictures; choose another.")
+    if image.min() == image.max():
+        raise InputError("The picture is blank; give one that shows a digit.")
+    x = inputs_of(image)
+    if label is None:
+        *_, y_hat = textbook.forward(weights_of(model.network), x)
+        label = model.classes[y_hat.argmax()]
+    elif label not in model.classes:
+        raise InputError(f"The model has no class {label!r}; choose one of {', '.join(model.classes)}.")
+    return x, np.array([float(name == label) for name in model.classes])
+
+
+def unsure_digits() -> dict[str, NDArray[np.uint8]]:
+    """One of each digit from MNIST's test set that the book model gets right, but only just.
+
+    On a digit that it is sure of, every g and e is all but zero and there is nothing to see.
+    """
+    digits = mnist("test").take(np.arange(_SEARCHED))
+    *_, y_hat = textbook.forward(weights_of(book_model().network), inputs_of(digits.images))
+    distance = np.where(y_hat.argmax(axis=1) == digits.labels, np.abs(y_hat.max(axis=1) - 0.7), np.inf)
+    return {
+        name: digits.images[np.where(digits.labels == label, distance, np.inf).argmin()]
+        for label, name in enumerate(digits.classes)
+    }

@@ -1,0 +1,118 @@
+/** Explain: one step of backpropagation, stage by stage. Every number comes from the server. */
+
+import { ApiError, OfflineError, get, latest, post } from "../api.js";
+import { fill, h } from "../dom.js";
+import { heading } from "../widgets/controls.js";
+import { failed, loading } from "../widgets/states.js";
+import { detail, ledger, source } from "./explain/detail.js";
+import { diagram } from "./explain/diagram.js";
+import { learning } from "./explain/learning.js";
+import { math } from "./explain/math.js";
+import { STAGES, rail } from "./explain/stages.js";
+import { t } from "./explain/strings.js";
+import { subject } from "./explain/subject.js";
+
+/** @import { Path, Stage, Step } from "./explain/stages.js" */
+
+/** @param {HTMLElement} root @param {AbortSignal} signal */
+export async function mount(root, signal) {
+  /** @type {Step | undefined} */
+  let step;
+  /** @type {Partial<Path>} what is left open, the server sets to where the step changes the most */
+  let path = {};
+
+  const ask = latest(async () => {
+    try {
+      step = await post("explain", { ...chosen.question(), ...copy.question(), ...path });
+      fill(trouble);
+      show();
+    } catch (error) {
+      if (!(error instanceof ApiError) || (error instanceof OfflineError && step)) throw error;
+      fill(trouble, failed(error.message, ask));
+      bench.hidden = true;
+    }
+  });
+
+  function show() {
+    if (!step) return;
+    const index = stages.index();
+    bench.hidden = false;
+    bench.className = `stack ${STAGES[index].phase}`;
+    network.show(step, STAGES[index]);
+    chosen.show(step);
+    copy.show(step);
+    follow.show(step);
+    fill(words, detail(step, index, sigmoid));
+    fill(code, source(step.stages[index].source));
+    fill(tables, everything.open && ledger(step));
+  }
+
+  /** @param {Partial<Path>} part @param {Stage["name"]} [stage] */
+  function choose(part, stage) {
+    path = { ...step?.path, ...path, ...part };
+    if (stage) stages.open(stage);
+    ask();
+  }
+
+  function startAnew() {
+    path = {};
+    copy.reset();
+    ask();
+  }
+
+  fill(root, loading());
+  const { digits, sigmoid, most_steps } = await get("explain");
+  const chosen = await subject(digits, signal, startAnew);
+  const copy = learning(most_steps, signal, () => choose({}));
+  const stages = rail(signal, show);
+  const network = diagram(choose);
+  const follow = pathFields(choose);
+  const words = h("div", { class: "explain-detail stack", "aria-live": "polite" });
+  const code = h("div", { class: "stack tight" });
+  const tables = h("div", { class: "stack tight" });
+  const everything = h("details", { ontoggle: show }, h("summary", {}, t.everyNumber), tables);
+  const trouble = h("div", { class: "explain-trouble" }, loading());
+  const bench = h("div", { hidden: true },
+    stages,
+    h("div", { class: "explain-bench" }, h("div", { class: "stack tight" }, network, legend(), follow), words),
+    code,
+    everything);
+
+  fill(root,
+    heading(t.title, t.lead, chosen.weights),
+    chosen.note,
+    h("div", { class: "explain-layout" },
+      chosen.example,
+      h("section", { class: "card explain-step", "aria-label": t.theStep }, trouble, bench),
+      copy));
+  addEventListener("reconnect", ask, { signal });
+  await ask();
+}
+
+const legend = () =>
+  h("p", { class: "explain-legend" },
+    ["positive", "negative", "wanted"].map((kind, place) => h("span", { class: kind }, t.legend[place])));
+
+/** The keyboard's way of choosing a path. @param {(part: Partial<Path>) => void} choose */
+function pathFields(choose) {
+  const fields = /** @type {const} */ ([["i", "x"], ["h", "b"], ["j", "y"]]).map(([key, layer]) => {
+    const input = h("input", {
+      type: "number", min: 0, required: true, "aria-label": t.indices[key],
+      oninput: () => input.validity.valid && choose({ [key]: input.valueAsNumber }),
+      onblur: () => (input.value = input.defaultValue),
+    });
+    return { key, layer, input };
+  });
+
+  /** @param {Step} step */
+  function show(step) {
+    for (const { key, layer, input } of fields) {
+      input.max = String(step[layer].length - 1);
+      input.defaultValue = String(step.path[key]);
+      if (input !== document.activeElement) input.value = input.defaultValue;
+    }
+  }
+
+  const labels = fields.map(({ key, input }) => h("label", {}, math(`${key} =`), input));
+  return Object.assign(h("div", { class: "explain-path" }, h("span", { class: "muted" }, t.following), labels), { show });
+}

@@ -1,0 +1,98 @@
+/** What the step is taken on: a digit, its target, and the weights to start from. */
+
+import { get } from "../../api.js";
+import { fill, h } from "../../dom.js";
+import { button, field, options, segmented, select } from "../../widgets/controls.js";
+import { modelPicker } from "../../widgets/model-picker.js";
+import { pad } from "../../widgets/pad.js";
+import { picture } from "../../widgets/picture.js";
+import { t } from "./strings.js";
+
+/** @import { Step } from "./stages.js" */
+/** @typedef {{label: string, picture: string}} Digit */
+
+const OWN_DIGITS = 5;
+const BOOK_LAYERS = /^dense:\d+ sigmoid$/;
+
+/** @param {Digit[]} digits @param {AbortSignal} signal @param {() => void} onChange */
+export async function subject(digits, signal, onChange) {
+  /** @type {Digit} stands in while the pad is empty */
+  let picked = digits[7];
+  /** @type {string | null} the target, where the user has set one */
+  let target = null;
+  /** @type {number | null} */
+  let seed = null;
+
+  const [picker, gallery] = await Promise.all([
+    modelPicker({
+      signal, key: "explained-model", onChange: () => changed(),
+      accepts: ({ layers }) => BOOK_LAYERS.test(layers.replace(/ ?dropout:\S+/g, "").trim()),
+    }),
+    get("drawings"),
+  ]);
+  /** @type {Digit[]} */
+  const own = gallery.drawings.filter((/** @type {Digit} */ drawing) => drawing.picture).slice(0, OWN_DIGITS);
+  const offered = [...digits, ...own];
+
+  const sheet = pad({ signal, key: "digit", onChange: () => {
+    target = null;
+    changed();
+  } });
+  const tiles = offered.map((digit) => button(picture(digit.picture, ""), () => {
+    picked = digit;
+    sheet.clear();
+  }, { "aria-label": (own.includes(digit) ? t.ownDigit : t.mnistDigit)(digit.label) }));
+  const targets = select([], "", (label) => {
+    target = label;
+    changed();
+  });
+  const again = button(t.otherRandom, () => start((seed ?? 0) + 1), { class: "small" });
+  const note = h("p", { class: "notice warning" });
+
+  /** @param {number | null} next */
+  function start(next) {
+    seed = next;
+    changed();
+  }
+
+  function mark() {
+    const drawn = sheet.picture();
+    tiles.forEach((tile, place) => (tile.ariaPressed = String(!drawn && offered[place] === picked)));
+    again.hidden = seed === null;
+    note.textContent = seed === null && picker.current().loss !== "squared" ? t.softmaxModel : "";
+  }
+
+  function changed() {
+    mark();
+    onChange();
+  }
+
+  /** With no label, the server takes the model's own answer as the target. */
+  function question() {
+    const [{ id, classes }, drawn] = [picker.current(), sheet.picture()];
+    const label = [target, !drawn && picked.label].find((name) => name && classes.includes(name));
+    return { model: id, picture: drawn ?? picked.picture, label, seed };
+  }
+
+  /** @param {Step} step */
+  function show({ classes, label }) {
+    if ([...targets.options].map(({ value }) => value).join("\n") !== classes.join("\n"))
+      fill(targets, options(classes.map((name) => [name, name]), label));
+    targets.value = label;
+  }
+
+  mark();
+  const targetField = field(t.target, targets);
+  targetField.classList.add("inline");
+  return {
+    question, show, note,
+    weights: h("div", { class: "row bottom" },
+      again,
+      segmented(t.weights, [["trained", t.trained], ["random", t.random]], "trained", (kind) => start(kind === "random" ? 0 : null)),
+      picker),
+    example: h("section", { class: "card explain-example", "aria-label": t.example },
+      sheet,
+      h("div", { class: "stack tight" }, h("span", { class: "muted small" }, t.orPick), h("div", { class: "tiles" }, tiles)),
+      targetField),
+  };
+}
