@@ -34,6 +34,12 @@ class Point:
     loss: float
     accuracy: float
 
+    def joined(self, later: "Point") -> "Point":
+        steps = self.steps + later.steps
+        loss = (self.loss * self.steps + later.loss * later.steps) / steps
+        accuracy = (self.accuracy * self.steps + later.accuracy * later.steps) / steps
+        return Point(later.step, steps, later.epoch, loss, accuracy)
+
 
 @dataclass(frozen=True, eq=False)
 class Glimpse:
@@ -56,7 +62,12 @@ class LiveRun:
     """
 
     def __init__(
-        self, plan: Callable[[], Run], keep: Callable[[Glimpse], str], command: str, folder: Path, paused: bool
+        self,
+        plan: Callable[[], Run],
+        keep: Callable[[Glimpse], str],
+        command: str,
+        folder: Path,
+        paused: bool,
     ) -> None:
         self.command, self._folder = command, folder
         self.glimpse = Glimpse()
@@ -106,6 +117,8 @@ class LiveRun:
                 command = self._commands.get()
             if command == "stop":
                 break
+            if command == "resume" and not self._commands.empty():
+                continue
             if command != "pause":
                 began = time.perf_counter()
                 progress = run.advance(1 if command == "step" else run.trainer.steps_per_call)
@@ -116,20 +129,23 @@ class LiveRun:
             elif self.glimpse.state != "running" or seconds - shown_at >= GLIMPSE_SECONDS:
                 show("running")
                 shown_at = seconds
-            if seconds > LONG_RUN_SECONDS and (checkpoint := checkpoint or Checkpoint(run, self._folder)).due:
-                checkpoint.save()
+            if seconds > LONG_RUN_SECONDS:
+                checkpoint = checkpoint or Checkpoint(run, self._folder)
+                if checkpoint.due:
+                    checkpoint.save()
         show(self.glimpse.state)
         return checkpoint
 
 
 def _extend(curve: list[Point], progress: Progress, epochs: int) -> None:
-    """Add the steps of one event. A last point of too few steps takes them in, so the curve stays short."""
+    """Add the steps of one event. The curve stays short by joining the neighbours that have the fewest."""
     epoch = progress.epochs - epochs * (1 - progress.step / progress.steps)
     steps = progress.step - (curve[-1].step if curve else 0)
-    loss, accuracy = progress.loss, progress.accuracy
-    if len(curve) > 1 and curve[-1].steps < progress.steps / CURVE_POINTS:
-        last = curve.pop()
-        share = steps / (steps + last.steps)
-        loss, accuracy = last.loss + share * (loss - last.loss), last.accuracy + share * (accuracy - last.accuracy)
-        steps += last.steps
-    curve.append(Point(progress.step, steps, epoch, loss, accuracy))
+    curve.append(Point(progress.step, steps, epoch, progress.loss, progress.accuracy))
+    if progress.finished and len(curve) > 1 and steps < curve[-2].steps / 2:
+        at = len(curve) - 2  # the few steps that were left of an epoch would make a spike
+    elif len(curve) > CURVE_POINTS:
+        at = min(range(len(curve) - 1), key=lambda at: curve[at].steps + curve[at + 1].steps)
+    else:
+        return
+    curve[at : at + 2] = [curve[at].joined(curve[at + 1])]

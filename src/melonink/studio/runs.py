@@ -29,15 +29,14 @@ class Curves(BaseModel):
 
     @classmethod
     def of(cls, points: Sequence[Point], history: History) -> "Curves":
-        since = points[0].epoch if points else 0  # a continued model's history reaches further back
-        scored = [
-            (epoch.number, epoch.validation_loss, epoch.validation_accuracy)
-            for epoch in history
-            if epoch.validation_loss is not None and epoch.number >= since - 1e-9
-        ]
-        thinned = scored[:: -(len(scored) // CURVE_POINTS + 1)][::-1]
-        trained = [(point.epoch, point.loss, point.accuracy) for point in points]
-        return cls(training=_curve(trained), validation=_curve(thinned))
+        """The curves of a continued model begin with the epochs that it had before."""
+        epochs = history[:: -(len(history) // CURVE_POINTS + 1)][::-1]
+        since = points[0].epoch if points else 0
+        trained: list[tuple[float, float, float]]
+        trained = [(e.number, e.loss, e.accuracy) for e in epochs if e.number < since - 1e-9]
+        trained += [(point.epoch, point.loss, point.accuracy) for point in points]
+        scored = [(e.number, e.validation_loss, e.validation_accuracy) for e in epochs]
+        return cls(training=_curve(trained), validation=_curve([row for row in scored if None not in row]))
 
 
 class Record(BaseModel):
@@ -64,7 +63,9 @@ def read(workspace: Workspace, digest: str) -> Record | None:
     except FileNotFoundError:
         return None
     except (ValidationError, OSError):
-        raise InputError(f"{path} is damaged, so a run's curves are missing; its model is unharmed.") from None
+        raise InputError(
+            f"{path} is damaged, so a run's curves are missing; its model is unharmed."
+        ) from None
 
 
 def _path(workspace: Workspace, digest: str) -> Path:

@@ -13,7 +13,7 @@ import uvicorn
 from melonink.errors import InputError
 from melonink.files import PathLike
 from melonink.studio.app import create_app
-from melonink.studio.guard import Access, Guard, stored_key
+from melonink.studio.guard import EVERY_ADDRESS, Access, Guard, stored_key
 from melonink.studio.state import Studio
 from melonink.workspace import Workspace
 
@@ -33,6 +33,8 @@ def serve(
         print(f"Port {wanted} is taken, so the studio is on port {server.access.port}.", file=sys.stderr)
     print(server.url, flush=True)
     print(f"Your work is kept in {server.studio.workspace.root}. Ctrl-C stops the studio.", file=sys.stderr)
+    if host in EVERY_ADDRESS:
+        print("On another device, put this computer's address in place of 127.0.0.1.", file=sys.stderr)
     if open_browser:
         address = server.access.url(server.access.new_ticket())
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

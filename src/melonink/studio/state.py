@@ -1,6 +1,8 @@
 """All that one studio holds between requests. The rest is in the workspace's files."""
 
+import os
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +10,8 @@ from typing import Annotated
 import numpy as np
 from fastapi import Depends, Request
 
-from melonink import data
+from melonink import data, inspection
+from melonink.data.splits import Split
 from melonink.errors import InputError
 from melonink.model import Model
 from melonink.studio.live import LiveRun
@@ -34,12 +37,20 @@ class Studio:
             return self.workspace.drawings.folder
         if not source.strip() or "\0" in source:
             raise InputError("Type the path of your data, or drop its files on the page.")
-        return source if source == "mnist" else Path(source).expanduser().absolute()
+        typed = source.strip().strip('"')  # Windows copies a path with quotes around it
+        return typed if typed == "mnist" else Path(os.path.expanduser(typed)).absolute()  # noqa: PTH111
 
-    def dataset(self, source: str, split: str = "train", ink: bool | None = None) -> data.Dataset:
+    def places(self, sources: Sequence[str]) -> list[str | Path]:
+        """`locate` for data that is about to be read."""
+        if "drawings" in sources and not self.workspace.drawings.list():
+            raise InputError("There are no drawings yet; save a few in the Draw view first.")
+        return [self.locate(source) for source in sources]
+
+    def dataset(self, source: str, split: Split = "train", ink: bool | None = None) -> data.Dataset:
+        [place] = self.places([source])
         if source == "drawings":
             return self.workspace.drawings.dataset()
-        return data.load(self.locate(source), split=split, ink=ink)
+        return data.load(place, split=split, ink=ink)
 
     def begin(self, live: LiveRun) -> None:
         with self._starting:
@@ -51,7 +62,11 @@ class Studio:
     def warm_up(self) -> None:
         """Load and compile what the first stroke needs, while the browser is still opening."""
         with suppress(InputError, OSError):  # the page's own request will report it
-            self.model("bundled:digits").recognize(np.eye(64, dtype=np.uint8) * 255)
+            model = self.model("bundled:digits")
+            image = model.prepare(np.eye(64, dtype=np.uint8) * 255)
+            model.recognize_all(image[np.newaxis], threads=1)
+            inspection.activations(model.network, image, threads=1)
+            inspection.evidence(model.network, image, 0)
 
     def close(self) -> None:
         """Stop a run in progress, which saves its work so far."""

@@ -1,5 +1,6 @@
 /** Calls to the server. Paths are relative to /api/, and every failure is one sentence for the user. */
 
+import { inOwnWords } from "./language.js";
 import { t } from "./widgets/strings.js";
 
 export class ApiError extends Error {}
@@ -21,7 +22,7 @@ async function request(address, options) {
   const response = await fetch(address, options).catch(() => {
     throw new OfflineError(t.unreachable);
   });
-  if (!response.ok) throw new ApiError((await response.json()).error);
+  if (!response.ok) throw new ApiError(inOwnWords((await response.json()).error));
   return response;
 }
 

@@ -46,3 +46,29 @@ export function onKey(listener, signal) {
   };
   document.addEventListener("keydown", filtered, { signal });
 }
+
+/**
+ * Put a value into a field, unless the user is typing in it.
+ * @param {HTMLInputElement | HTMLSelectElement} control
+ * @param {string | number} value
+ */
+export function showValue(control, value) {
+  if (control !== document.activeElement) control.value = String(value);
+}
+
+/**
+ * An object that outlives a reload of this tab: setting one of its properties stores it.
+ * @template {object} State
+ * @param {string} key
+ * @param {State} initial
+ * @returns {State}
+ */
+export function remembered(key, initial) {
+  return new Proxy({ ...initial, ...JSON.parse(sessionStorage.getItem(key) ?? "{}") }, {
+    set(state, name, value) {
+      state[name] = value;
+      sessionStorage.setItem(key, JSON.stringify(state));
+      return true;
+    },
+  });
+}

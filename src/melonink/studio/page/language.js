@@ -1,5 +1,7 @@
 /** English or Chinese: the browser's choice, until the user makes their own. */
 
+import sentences from "./strings/zh/sentences.js";
+
 const preferred = navigator.languages.find((tag) => /^(en|zh)/.test(tag)) ?? "en";
 
 /** @type {"en" | "zh"} */
@@ -13,6 +15,12 @@ export const language = (localStorage.getItem("language") ?? preferred).startsWi
  * @returns {Table}
  */
 export const translated = (en, zh) => (language === "zh" ? zh : en);
+
+/** A sentence from the server in the current language, where the page knows it. @param {string} sentence */
+export function inOwnWords(sentence) {
+  const known = language === "zh" && sentences.find(([english]) => english.test(sentence));
+  return known ? sentence.replace(...known) : sentence;
+}
 
 /** Drawings and runs outlive a reload, so that is all a switch needs. */
 export function switchLanguage() {

@@ -1,6 +1,7 @@
 """The user's drawings: saving, the gallery, and taking them in and out as files."""
 
 import tempfile
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -27,47 +28,46 @@ class Drawn(BaseModel):
     picture: PictureBytes
 
 
-class NewDrawings(BaseModel):
-    drawings: list[Drawn]
-
-
 class Chosen(BaseModel):
     ids: list[str]
 
 
-class Relabelling(Chosen):
+class Relabelled(BaseModel):
+    id: str
     label: str
+
+
+class Relabelling(BaseModel):
+    drawings: list[Relabelled]
 
 
 @router.get("")
 def gallery(studio: CurrentStudio, label: str | None = None, page: Annotated[int, Query(ge=0)] = 0) -> Json:
-    """One page, newest first. Only its own pictures are opened, so a large gallery is as quick as a small one."""
-    drawings = studio.workspace.drawings
-    listed = [drawing for drawing in drawings.list() if label in (None, drawing.label)]
+    """One page, newest first. Only its own pictures are opened, so a large gallery stays quick."""
+    drawings = studio.workspace.drawings.list()
+    listed = [drawing for drawing in drawings if label in (None, drawing.label)]
     pages = max(1, -(-len(listed) // PAGE))
     page = min(page, pages - 1)
     shown = [
         {"id": drawing.id, "label": drawing.label, **_thumbnail(drawing.path)}
         for drawing in listed[page * PAGE :][:PAGE]
     ]
-    return {"counts": drawings.counts(), "page": page, "pages": pages, "drawings": shown}
+    counts = Counter(drawing.label for drawing in drawings)
+    return {"counts": counts, "page": page, "pages": pages, "drawings": shown}
 
 
 @router.post("")
-def add(new: NewDrawings, studio: CurrentStudio) -> Json:
-    pictures = [open_picture(drawn.picture) for drawn in new.drawings]
-    if any(picture.min() == picture.max() for picture in pictures):
+def add(drawn: Drawn, studio: CurrentStudio) -> Json:
+    picture = open_picture(drawn.picture)
+    if picture.min() == picture.max():
         raise InputError("The drawing is blank; draw a digit first.")
-    drawings = studio.workspace.drawings
-    added = [drawings.add(drawn.label, picture) for drawn, picture in zip(new.drawings, pictures, strict=True)]
-    return {"ids": [drawing.id for drawing in added]}
+    return {"ids": [studio.workspace.drawings.add(drawn.label, picture).id]}
 
 
 @router.post("/relabel")
 def relabel(relabelling: Relabelling, studio: CurrentStudio) -> Json:
-    for id in relabelling.ids:
-        studio.workspace.drawings.relabel(id, relabelling.label)
-    return {}
+    drawings = studio.workspace.drawings
+    return {"ids": [drawings.relabel(each.id, each.label).id for each in relabelling.drawings]}
 
 
 @router.post("/delete")

@@ -24,7 +24,8 @@ def every_run(studio: CurrentStudio) -> Json:
             damaged.append(str(error))
             continue
         if record:
-            listed.append({"model": model, **record.model_dump(include={"data", "stopped", "seconds"})})
+            facts = record.model_dump(include={"data", "stopped", "seconds"})
+            listed.append({"id": model.id, "epochs": model.epochs, "accuracy": model.accuracy, **facts})
     return {"runs": listed, "damaged": damaged}
 
 
@@ -37,4 +38,5 @@ def one_run(id: str, studio: CurrentStudio) -> Json:
     firsts = [model.id for model in studio.shelf.summaries()[0] if model.digest == record.start_digest]
     first = studio.shelf.path(firsts[0]) if firsts else record.start
     command = training.command(Recipe.from_dict(record.recipe), map(studio.locate, record.data), first)
-    return {"id": id, "command": command, **record.model_dump(), "start": firsts[0] if firsts else record.start}
+    start = firsts[0] if firsts else record.start
+    return {**record.model_dump(), "id": id, "command": command, "start": start}

@@ -12,6 +12,10 @@ from melonink.display import png_url
 from melonink.engine.architecture import Architecture
 from melonink.engine.layers import parse_layers
 from melonink.files import explained
+from melonink.ink.augment import augment
+from melonink.ink.decode import open_picture
+from melonink.ink.form import SIDE
+from melonink.ink.normalize import resize
 from melonink.recipe import CHOICES, RANGES
 from melonink.studio.state import CurrentStudio
 from melonink.studio.uploads import Uploads, unpacked
@@ -21,7 +25,6 @@ from melonink.training import Examples, default_preset
 router = APIRouter(prefix="/setup")
 
 SAMPLES, VARIANTS = 8, 7
-PICTURE_SHAPE = (28, 28)
 
 
 class Layers(BaseModel):
@@ -46,16 +49,18 @@ def choices() -> Json:
 
 @router.post("/layers")
 def shapes(asked: Layers) -> Json:
-    network = Architecture(PICTURE_SHAPE, parse_layers(asked.layers), asked.classes, rejects=asked.rejects)
-    rows = zip(network.layers, network.shapes, network.parameter_counts, strict=True)
-    return {"layers": [{"word": str(layer), "shape": shape, "parameters": n} for layer, shape, n in rows]}
+    network = Architecture((SIDE, SIDE), parse_layers(asked.layers), asked.classes, rejects=asked.rejects)
+    rows = zip(network.shapes, network.parameter_counts, strict=True)
+    return {"layers": [{"shape": shape, "parameters": count} for shape, count in rows]}
 
 
 @router.post("/data")
 def describe(sources: Sources, studio: CurrentStudio) -> Json:
-    dataset = data.load(*map(studio.locate, sources.data))
-    Examples.of(dataset)  # says so if the labels are missing
-    samples = dataset.images[np.linspace(0, len(dataset) - 1, min(SAMPLES, len(dataset)), dtype=int)]
+    dataset = data.load(*studio.places(sources.data))
+    by_class = np.argsort(Examples.of(dataset).labels, kind="stable")  # it says so if labels are missing
+    samples = dataset.images[
+        [part[len(part) // 2] for part in np.array_split(by_class, SAMPLES) if len(part)]
+    ]
     return {
         "count": len(dataset),
         "classes": len(dataset.classes),
@@ -80,12 +85,8 @@ def keep_files(files: Uploads, studio: CurrentStudio) -> Json:
 @router.post("/augment")
 def augment_preview(distortion: Distortion) -> Json:
     """For each picture a row of what training would make of it, new on every call."""
-    from melonink.ink.augment import augment
-    from melonink.ink.decode import open_picture
-    from melonink.ink.normalize import resize
-
     images = np.stack([resize(open_picture(picture)) for picture in distortion.pictures])
     indices = np.repeat(np.arange(len(images)), VARIANTS)
     seeds = np.random.default_rng().integers(2**63, size=len(indices), dtype=np.uint64)
-    distorted = augment(images, indices, seeds, distortion.strength).reshape(-1, VARIANTS, *PICTURE_SHAPE)
+    distorted = augment(images, indices, seeds, distortion.strength).reshape(-1, VARIANTS, SIDE, SIDE)
     return {"rows": [[png_url(image) for image in row] for row in distorted]}

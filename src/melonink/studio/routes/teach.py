@@ -4,12 +4,15 @@ from dataclasses import asdict
 
 import numpy as np
 from fastapi import APIRouter
+from numpy.typing import NDArray
 from pydantic import BaseModel
 
 from melonink.data import Dataset
+from melonink.errors import InputError
 from melonink.model import Model
 from melonink.studio.state import CurrentStudio
 from melonink.studio.wire import Json
+from melonink.teaching import Check, teach_and_check
 
 router = APIRouter(prefix="/teach")
 
@@ -23,23 +26,24 @@ class Lesson(BaseModel):
 @router.post("")
 def teach(lesson: Lesson, studio: CurrentStudio) -> Json:
     """Each check is how many drawings that it did not train on were read right, before and after."""
-    from melonink.teaching import teach_and_check
-
     before, drawings = studio.model(lesson.model), studio.dataset("drawings")
-    chosen = np.ones(len(drawings), bool)
+    labels = np.array(drawings.label_names)
+    chosen = known = np.isin(labels, before.classes)  # a collection may hold letters beside its digits
     if lesson.drawings:
         paths = {str(found.path) for found in studio.workspace.drawings.list() if found.id in lesson.drawings}
-        chosen = np.array([source in paths for source in drawings.sources])
-    taught = teach_and_check(before, drawings.take(chosen))
-    checks = [asdict(check) for check in taught.checks]
-    if len(others := drawings.take(~chosen)):
-        scores = {"before": _read_right(before, others), "after": _read_right(taught.model, others)}
-        checks.insert(0, {"name": "others", "count": len(others), **scores})
+        chosen = known & [source in paths for source in drawings.sources]
+    if not chosen.any():
+        raise InputError("None of the drawings has a label that this model knows; train a new one on them.")
+
+    examples = Dataset.from_arrays(drawings.images[chosen], labels[chosen], before.ink, exact=True)
+    taught = teach_and_check(before, examples)
+    checks = list(taught.checks)
+    if (others := known & ~chosen).any():
+        right = (_right(model, drawings.images[others], labels[others]) for model in (before, taught.model))
+        checks.insert(0, Check("others", int(others.sum()), *right))
     path = studio.workspace.models.add("my-handwriting", taught.model.to_bytes())
-    return {"id": path.stem, "count": int(chosen.sum()), "checks": checks}
+    return {"id": path.stem, "count": len(examples), "checks": [asdict(check) for check in checks]}
 
 
-def _read_right(model: Model, drawings: Dataset) -> int:
-    assert drawings.labels is not None
-    answers = model.network.predict_proba(drawings.images).argmax(axis=1)
-    return int(np.sum(np.take(model.classes, answers) == np.take(drawings.classes, drawings.labels)))
+def _right(model: Model, images: NDArray[np.uint8], labels: NDArray[np.str_]) -> int:
+    return int(np.sum(np.take(model.classes, model.network.predict_proba(images).argmax(axis=1)) == labels))

@@ -5,7 +5,7 @@ import time
 from collections.abc import AsyncIterator
 from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
@@ -42,7 +42,7 @@ class Steering(BaseModel):
 
 @router.post("/start")
 def start(order: Order, studio: CurrentStudio) -> Json:
-    recipe, places = Recipe.from_dict(order.recipe), [studio.locate(source) for source in order.data]
+    recipe, places = Recipe.from_dict(order.recipe), studio.places(order.data)
     first = studio.model(order.start) if order.start else None
     first_path = studio.shelf.path(order.start) if order.start else None
     first_digest = digest(first_path.read_bytes()) if first_path else None
@@ -67,7 +67,9 @@ def start(order: Order, studio: CurrentStudio) -> Json:
     def plan() -> training.Run:
         return training.plan(*places, recipe=recipe, start=first)
 
-    studio.begin(LiveRun(plan, keep, training.command(recipe, places, first_path), models.folder, order.paused))
+    studio.begin(
+        LiveRun(plan, keep, training.command(recipe, places, first_path), models.folder, order.paused)
+    )
     return {}
 
 
@@ -77,6 +79,14 @@ def steer(steering: Steering, studio: CurrentStudio) -> Json:
         raise InputError("No run is in progress; start one first.")
     studio.live.send(steering.command)
     return {}
+
+
+@router.get("/model")
+def latest_weights(studio: CurrentStudio) -> Response:
+    """For a run whose model could not be saved, as on a full disk."""
+    if not (studio.live and (model := studio.live.glimpse.model)):
+        raise InputError("No run has weights to give; start one first.")
+    return Response(model.to_bytes(), media_type="application/octet-stream")
 
 
 @router.get("/events")
@@ -112,12 +122,12 @@ def _frame(glimpse: Glimpse) -> Json:
         return frame
     names = (*model.classes, None)  # the index -1 is "not a digit"
     examples = list(zip(progress.inputs, progress.labels, progress.answers, strict=True))[-SHOWN_EXAMPLES:]
-    architecture = model.network.architecture
+    architecture, filters = model.network.architecture, inspection.filters(model.network)[:SHOWN_FILTERS]
     frame["progress"] = {
-        **{name: getattr(progress, name) for name in ("step", "steps", "epoch", "epochs", "loss", "accuracy")},
+        **{name: getattr(progress, name) for name in ("step", "steps", "epoch", "epochs")},
         "seconds": glimpse.seconds,
         "examples": [{"picture": png_url(x), "label": names[y], "answer": names[z]} for x, y, z in examples],
-        "filters": strip(each_at_full_strength(inspection.filters(model.network)[:SHOWN_FILTERS]), SHOWN_FILTERS),
+        "filters": strip(each_at_full_strength(filters), SHOWN_FILTERS),
         "gradients": [
             {"layer": str(architecture.layers[index]), "size": size}
             for index, size in zip(architecture.weighted, glimpse.gradient_norms, strict=True)

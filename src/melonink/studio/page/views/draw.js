@@ -2,7 +2,7 @@
 
 import { download, post, upload } from "../api.js";
 import { fill, h, onKey } from "../dom.js";
-import { button, card, field, heading } from "../widgets/controls.js";
+import { button, card, field, heading, notices } from "../widgets/controls.js";
 import { fileDrop } from "../widgets/drop.js";
 import { pad } from "../widgets/pad.js";
 import { toast } from "../widgets/toast.js";
@@ -36,7 +36,7 @@ export async function mount(root, signal) {
     if (!picture) return toast(t.drawFirst);
     if (saving) return;
     saving = true;
-    const { ids } = await post("drawings", { drawings: [{ label, picture }] }).finally(() => (saving = false));
+    const { ids } = await post("drawings", { label, picture }).finally(() => (saving = false));
     if (sheet.picture() === picture) sheet.clear(); // unless a quick hand has already drawn on
     await announce(t.saved(label), ids);
   }
@@ -45,7 +45,7 @@ export async function mount(root, signal) {
   async function bringIn(files) {
     /** @type {{ids: string[], warnings: string[]}} */
     const added = await upload("drawings/import", files);
-    fill(warnings, added.warnings.map((warning) => h("p", { class: "notice warning" }, warning)));
+    fill(warnings, notices(added.warnings));
     await announce(t.imported(added.ids.length), added.ids);
   }
 
@@ -64,7 +64,7 @@ export async function mount(root, signal) {
 
   /** @param {"original" | "csv" | "images"} form @param {string} name */
   const exporting = (form, name) => button(t.forms[form], () => download("drawings/export", { form }, name));
-  const next = h("a", { class: "button", href: "#train", onclick: () => sessionStorage.setItem("train-on", "drawings") }, t.train);
+  const next = h("a", { class: "button", href: "#train/drawings" }, t.train);
 
   fill(root,
     heading(t.title, t.lead, next),

@@ -5,7 +5,7 @@ import { fill, h } from "../dom.js";
 import { count, language, percent, translated } from "../language.js";
 import en from "../strings/en/models.js";
 import zh from "../strings/zh/models.js";
-import { button, card, heading } from "../widgets/controls.js";
+import { button, card, heading, notices } from "../widgets/controls.js";
 import { fileDrop } from "../widgets/drop.js";
 import { chooseModel, modelName } from "../widgets/model-picker.js";
 import { empty } from "../widgets/states.js";
@@ -28,7 +28,7 @@ export async function mount(root, signal) {
     const saved = found.models.filter((model) => !model.bundled);
     fill(bundled, found.models.filter((model) => model.bundled).map((model) => entry(model, refresh)));
     fill(mine,
-      found.damaged.map((sentence) => h("p", { class: "notice warning" }, sentence)),
+      notices(found.damaged),
       saved.length
         ? h("ul", { class: "models-list" }, saved.map((model) => entry(model, refresh)))
         : empty(t.none, h("a", { class: "button primary", href: "#train" }, t.trainOne)),

@@ -12,6 +12,9 @@ import { insidePanel } from "./recognize/inside.js";
 import { t } from "./recognize/strings.js";
 import { teachingPanel } from "./recognize/teaching.js";
 
+/** An answer that takes this long is waiting for the compiler. */
+const SLOW_MS = 1000;
+
 /** @param {HTMLElement} root @param {AbortSignal} signal */
 export async function mount(root, signal) {
   /** @type {string | null} a picture from a file or from MNIST, which stands in while the pad is empty */
@@ -20,7 +23,9 @@ export async function mount(root, signal) {
 
   const ask = latest(async () => {
     const asked = question();
-    answer.show(picker.current().classes, asked.picture ? await post("recognize", asked) : null);
+    const slow = setTimeout(answer.showWait, SLOW_MS);
+    const found = await (asked.picture ? post("recognize", asked) : Promise.resolve(null)).finally(() => clearTimeout(slow));
+    answer.show(picker.current().classes, found);
     teaching.offer(asked.picture);
     inside.show(asked); // after the answer, which it must not delay
   });
@@ -48,14 +53,13 @@ export async function mount(root, signal) {
   const teaching = teachingPanel(picker);
   const files = filesPanel(() => picker.current().id, borrow);
   const inside = insidePanel(signal);
-  const example = button(t.example, async () => borrow((await get("recognize/example")).picture), { class: "small" });
+  const example = button(t.example, async () => borrow((await get("recognize/example")).picture), { class: "link" });
   const drop = fileDrop({ signal, hint: t.drop, onFiles: files.read, many: true });
-  drop.append(example);
 
   fill(root,
     heading(t.title, t.lead, picker),
     h("div", { class: "sidebar" },
-      h("div", { class: "card recognize-pad" }, answer.badge, sheet, drop),
+      h("div", { class: "card recognize-pad" }, answer.badge, sheet, drop, h("p", { class: "muted small recognize-example" }, t.noPen, " ", example)),
       h("div", { class: "view" },
         h("section", { class: "card", "aria-label": t.answer }, answer, teaching),
         files,

@@ -9,18 +9,22 @@ export function bars(label = t.probabilities) {
   /** @type {ReturnType<typeof row>[]} */
   let rows = [];
 
-  /** @param {string[]} classes @param {number[] | null} shares from 0 to 1, or null for empty bars */
-  function show(classes, shares) {
+  /**
+   * @param {string[]} classes
+   * @param {number[] | null} shares from 0 to 1, or null for empty bars
+   * @param {string[]} [figures] for what is no probability: shown in place of percentages, and no bar stands out
+   */
+  function show(classes, shares, figures) {
     if (rows.length !== classes.length) {
       rows = classes.map(row);
       fill(element, rows.map(({ item }) => item));
     }
-    const best = shares ? shares.indexOf(Math.max(...shares)) : -1;
+    const best = shares && !figures ? shares.indexOf(Math.max(...shares)) : -1;
     rows.forEach(({ item, name, bar, figure }, index) => {
       item.classList.toggle("best", index === best);
       name.textContent = classes[index];
       bar.style.width = percent(shares?.[index] ?? 0);
-      figure.textContent = shares ? percent(shares[index]) : "–";
+      figure.textContent = figures?.[index] ?? (shares ? percent(shares[index]) : "–");
     });
   }
 

@@ -68,11 +68,13 @@ function styled({ series, name = "", line, ...trace }, index) {
 
 function template() {
   const { fontFamily, fontSize } = getComputedStyle(document.body);
-  const axis = { gridcolor: color("line"), zeroline: false, automargin: true, fixedrange: true, title: { standoff: 8 } };
+  const size = 0.78 * parseFloat(fontSize);
+  const title = { standoff: 8, font: { size } };
+  const axis = { gridcolor: color("line"), zeroline: false, automargin: true, fixedrange: true, ticklabelstandoff: 5, title };
   return {
     paper_bgcolor: "rgba(0,0,0,0)",
     plot_bgcolor: "rgba(0,0,0,0)",
-    font: { family: fontFamily, size: 0.78 * parseFloat(fontSize), color: color("muted") },
+    font: { family: fontFamily, size, color: color("muted") },
     margin: { l: 8, r: 12, t: 8, b: 8 },
     legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", itemclick: false, itemdoubleclick: false },
     hoverlabel: { bgcolor: color("card"), bordercolor: color("line-strong"), font: { color: color("ink") } },

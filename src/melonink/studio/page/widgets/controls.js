@@ -1,6 +1,7 @@
 /** The small parts that views are built from. */
 
 import { h } from "../dom.js";
+import { inOwnWords } from "../language.js";
 
 /** @import { Child } from "../dom.js" */
 
@@ -36,7 +37,8 @@ export const field = (label, control) => h("label", { class: "field" }, h("span"
 /** @param {Child} label @param {boolean} checked @param {(checked: boolean) => void} onChange */
 export function checkbox(label, checked, onChange) {
   const input = h("input", { type: "checkbox", checked, onchange: () => onChange(input.checked) });
-  return h("label", { class: "check" }, input, label);
+  const set = (/** @type {boolean} */ on) => (input.checked = on);
+  return Object.assign(h("label", { class: "check" }, input, label), { set });
 }
 
 /** @typedef {[value: string, text: string][]} Choices */
@@ -56,11 +58,16 @@ export function select(choices, chosen, onChange) {
  * @param {string} label @param {Choices} choices @param {string} chosen @param {(value: string) => void} onChange
  */
 export function segmented(label, choices, chosen, onChange) {
-  return h("div", { class: "segmented", role: "radiogroup", "aria-label": label },
-    choices.map(([value, text]) => h("label", {},
-      h("input", { type: "radio", name: label, value, checked: value === chosen, onchange: () => onChange(value) }),
-      text)));
+  const radios = choices.map(([value]) =>
+    h("input", { type: "radio", name: label, value, checked: value === chosen, onchange: () => onChange(value) }));
+  const element = h("div", { class: "segmented", role: "radiogroup", "aria-label": label },
+    choices.map(([, text], index) => h("label", {}, radios[index], text)));
+  const set = (/** @type {string} */ value) => radios.forEach((radio) => (radio.checked = radio.value === value));
+  return Object.assign(element, { set });
 }
+
+/** The server's warnings. @param {string[]} sentences */
+export const notices = (sentences) => sentences.map((sentence) => h("p", { class: "notice warning" }, inOwnWords(sentence)));
 
 /** A frame in which something wide scrolls sideways, by keyboard too. @param {string} label @param {Child} content */
 export const scrolling = (label, content) =>

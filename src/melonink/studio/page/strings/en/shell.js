@@ -15,6 +15,8 @@ export default {
   retry: "Try again",
   undo: "Undo",
   dismiss: "Dismiss",
+  copy: "Copy",
+  copied: "Copied.",
   clear: "Clear",
   pad: "Drawing pad",
   padKind: "Kind of pad",

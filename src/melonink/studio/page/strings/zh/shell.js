@@ -15,6 +15,8 @@ export default {
   retry: "重试",
   undo: "撤销",
   dismiss: "关闭",
+  copy: "复制",
+  copied: "已复制。",
   clear: "清空",
   pad: "手写板",
   padKind: "手写板类型",

@@ -3,7 +3,7 @@
 import { get, latest, post } from "../../api.js";
 import { fill, h } from "../../dom.js";
 import { count } from "../../language.js";
-import { button } from "../../widgets/controls.js";
+import { button, notices } from "../../widgets/controls.js";
 import { picture } from "../../widgets/picture.js";
 import { empty } from "../../widgets/states.js";
 import { toast } from "../../widgets/toast.js";
@@ -37,10 +37,10 @@ export function gallery(signal, onCounts) {
     const found = await get("drawings", { label: only, page });
     const focused = element.querySelector(":focus")?.getAttribute("data-key");
     [counts, page] = [new Map(Object.entries(found.counts)), found.page];
-    const labels = [...new Set([...DIGITS, ...counts.keys()])];
+    const labels = [...new Set([...DIGITS, ...[...counts.keys()].sort()])];
     fill(filters, filter(null, [...counts.values()].reduce((sum, n) => sum + n, 0)), labels.map((label) => filter(label, counts.get(label) ?? 0)));
     fill(body,
-      found.drawings.map(({ damage }) => damage && h("p", { class: "notice warning" }, damage)),
+      notices(found.drawings.flatMap(({ damage }) => damage ?? [])),
       found.drawings.length ? h("ul", { class: "tiles" }, found.drawings.map(tile)) : empty(only ? t.noneOf(only) : t.none),
       found.pages > 1 && h("div", { class: "row draw-pages" },
         turn(t.newer, -1, page === 0), t.page(page + 1, found.pages), turn(t.older, 1, page === found.pages - 1)));
@@ -99,9 +99,10 @@ export function gallery(signal, onCounts) {
   async function relabel(event) {
     event.preventDefault();
     const [taken, label] = [take(), newLabel.value.trim()];
-    await post("drawings/relabel", { ids: taken.map(({ id }) => id), label }).finally(refresh);
-    const back = () => Promise.all(taken.map(({ id, label }) => post("drawings/relabel", { ids: [id], label })));
-    toast(t.relabelled(taken.length, label), { undo: () => back().finally(refresh) });
+    /** @type {{ids: string[]}} a drawing that moves gets a new id */
+    const { ids } = await post("drawings/relabel", { drawings: taken.map(({ id }) => ({ id, label })) }).finally(refresh);
+    const drawings = ids.map((id, index) => ({ id, label: taken[index].label }));
+    toast(t.relabelled(ids.length, label), { undo: () => post("drawings/relabel", { drawings }).finally(refresh) });
   }
 
   async function remove() {

@@ -46,7 +46,7 @@ export function answerPanel() {
     shares.show(rows.map((row) => classes[row]), chances && rows.map((row) => chances[row]));
   }
 
-  return Object.assign(element, { show, badge });
+  return Object.assign(element, { show, badge, showWait: () => fill(remark, t.compiling) });
 }
 
 /** @param {Answer | null} answer */
@@ -54,5 +54,5 @@ function remarks(answer) {
   if (!answer) return t.waiting;
   if (!answer.label) return h("strong", {}, t.notADigit);
   const second = answer.second && h("span", { class: "tag warning" }, t.second(answer.second));
-  return [t.sure(percent(answer.confidence)), " ", second];
+  return [t.sure(answer.confidence > 0.999 ? "> 99.9%" : percent(answer.confidence)), " ", second];
 }

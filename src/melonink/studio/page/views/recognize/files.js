@@ -3,7 +3,7 @@
 import { upload } from "../../api.js";
 import { fill, h } from "../../dom.js";
 import { count } from "../../language.js";
-import { button } from "../../widgets/controls.js";
+import { button, notices } from "../../widgets/controls.js";
 import { picture } from "../../widgets/picture.js";
 import { t } from "./strings.js";
 
@@ -27,7 +27,7 @@ export function filesPanel(model, onChoose) {
         h("h2", {}, t.answers(count(total))),
         button(t.close, () => (element.hidden = true), { class: "quiet small" })),
       several && h("p", { class: "notice warning" }, t.several, " ", h("a", { href: "#read" }, t.openRead)),
-      warnings.map((warning) => h("p", { class: "notice warning" }, warning)),
+      notices(warnings),
       h("ul", { class: "tiles" }, answers.map(({ seen, source, label }) =>
         h("li", {}, button([picture(seen, source), label ?? "?"], () => onChoose(seen), { title: source })))),
       total > answers.length && h("p", { class: "muted small" }, t.firstOnly(answers.length)));

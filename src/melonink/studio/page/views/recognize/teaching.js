@@ -42,7 +42,7 @@ export function teachingPanel(picker) {
 
   /** @param {string} label */
   async function correct(label) {
-    const { ids } = await post("drawings", { drawings: [{ label, picture }] });
+    const { ids } = await post("drawings", { label, picture });
     const { model, drawings } = lessonOf(picker.current().id);
     await teach({ model, drawings: drawings && [...drawings, ...ids] }, ids);
   }

@@ -1,0 +1,47 @@
+/** What the network is doing right now: its latest examples, its first weights, and the size of its gradients. */
+
+import { fill, h } from "../../dom.js";
+import { bars } from "../../widgets/bars.js";
+import { maps } from "../../widgets/maps.js";
+import { picture } from "../../widgets/picture.js";
+import { t } from "./strings.js";
+
+/**
+ * @typedef {object} Learning
+ * @property {{picture: string, label: string | null, answer: string | null}[]} examples null is "not a digit"
+ * @property {import("../../widgets/maps.js").Strip} filters
+ * @property {{layer: string, size: number}[]} gradients
+ */
+
+/** The bars span these powers of ten. */
+const [SMALLEST, LARGEST] = [-6, 2];
+
+/** @param {AbortSignal} signal */
+export function learningPanel(signal) {
+  const examples = h("ul", { class: "tiles train-examples" });
+  const weights = maps(t.weights, signal, 2.3);
+  const gradients = bars(t.gradients);
+  const element = h("div", { class: "stack train-learning" },
+    part(t.examples, t.examplesNote, examples),
+    h("div", { class: "columns" }, part(t.weights, t.weightsNote, weights), part(t.gradients, t.gradientsNote, gradients)));
+
+  /** @param {Learning} [learning] */
+  function show(learning) {
+    element.hidden = !learning;
+    if (!learning) return;
+    fill(examples, learning.examples.map(({ picture: source, label, answer }) =>
+      h("li", { class: answer !== label && "wrong" }, picture(source, ""), `${label ?? "?"} ${answer === label ? "=" : "≠"} ${answer ?? "?"}`)));
+    weights.show(learning.filters);
+    const sizes = learning.gradients.map(({ size }) => size);
+    gradients.show(
+      learning.gradients.map(({ layer }) => layer),
+      sizes.map((size) => Math.max(0, (Math.log10(size) - SMALLEST) / (LARGEST - SMALLEST))),
+      sizes.map((size) => (size < 0.01 ? size.toExponential(0) : size.toPrecision(2))));
+  }
+
+  return Object.assign(element, { show });
+}
+
+/** @param {string} title @param {string} note @param {HTMLElement} content */
+const part = (title, note, content) =>
+  h("div", { class: "stack tight" }, h("h3", {}, title), content, h("p", { class: "muted small" }, note));
