@@ -142,7 +142,7 @@ def as_stored(pictures: NDArray[Any], labels: ArrayLike | None, ink: bool | None
         raise InputError(
             f"{name} has {count:,} pictures but {len(indices):,} labels; give one label for each picture."
         )
-    images, scale = as_bytes(pictures, name)
+    images, scale = as_bytes(pictures, lambda index: f"{name}, picture {index + 1}")
     if ink is None:
         ink = looks_like_ink(images[spread(count)])
     resized = "" if height == width == SIDE else f", and were brought to {SIDE}×{SIDE}"

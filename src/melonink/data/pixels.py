@@ -1,6 +1,7 @@
 """What stored pixel values mean: their shape and their scale, whichever format they came in."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -59,9 +60,9 @@ def as_pictures(values: NDArray[Any], origin: str) -> NDArray[Any]:
     return values
 
 
-def as_bytes(pictures: NDArray[Any], origin: str) -> tuple[Images, tuple[str, ...]]:
-    """The pictures on the scale 0..255, and a note if that was not their scale."""
-    low, high = _scale(pictures, origin)
+def as_bytes(pictures: NDArray[Any], place: Callable[[int], str]) -> tuple[Images, tuple[str, ...]]:
+    """The pictures on the scale 0..255, and a note if they had another. `place` names one, for an error."""
+    low, high = _scale(pictures, place)
     if (low, high) == (0, 255) and pictures.dtype == np.uint8:
         return pictures, ()
     result = np.empty(pictures.shape, np.uint8)
@@ -72,26 +73,25 @@ def as_bytes(pictures: NDArray[Any], origin: str) -> tuple[Images, tuple[str, ..
     return result, () if (low, high) == (0, 255) else (f"Pixel values run from {low:g} to {high:g}.",)
 
 
-def _scale(pictures: NDArray[Any], origin: str) -> tuple[float, float]:
+def _scale(pictures: NDArray[Any], place: Callable[[int], str]) -> tuple[float, float]:
     """The values that stand for black and white: a customary scale where one fits, else the extremes."""
     low, high = float(pictures.min(initial=0)), float(pictures.max(initial=0))
     if not math.isfinite(high - low):
-        raise _bad_value(pictures, ~(np.abs(pictures) < np.inf), origin)
+        raise _bad_value(pictures, ~(np.abs(pictures) < np.inf), place)
     if low >= 0 and high <= 255:
         # 0..16 is the scale of the 8×8 digits in scikit-learn.
-        return 0, next(top for top in (1, 16, 255) if high <= top) if not 1 < high < 4 else high
+        return 0, high if 1 < high < 4 else next(top for top in (1, 16, 255) if high <= top)
     # One mistyped value must not dim every picture in the file.
     outside = (pictures < 0) | (pictures > 255)
     if np.count_nonzero(outside) <= max(1, outside.size // 10_000) and (low <= -1 or high >= 256):
-        raise _bad_value(pictures, outside, origin)
+        raise _bad_value(pictures, outside, place)
     if low >= -1 and high <= 1 and low < -0.9:
         return -1, 1
     return (0, 65_535) if low == 0 and 4_095 < high <= 65_535 else (low, high)
 
 
-def _bad_value(pictures: NDArray[Any], bad: NDArray[np.bool_], origin: str) -> InputError:
-    place = np.unravel_index(bad.argmax(), bad.shape)
+def _bad_value(pictures: NDArray[Any], bad: NDArray[np.bool_], place: Callable[[int], str]) -> InputError:
+    at = np.unravel_index(bad.argmax(), bad.shape)
     return InputError(
-        f"Picture {place[0] + 1} of {origin} has the pixel value {pictures[place]:g}, "
-        "which is off the scale of the others; correct or remove it."
+        f"{place(int(at[0]))}: the pixel value {pictures[at]:g} is off the scale of the others; correct it."
     )

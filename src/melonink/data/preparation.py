@@ -2,6 +2,8 @@
 
 Handwriting is normalized as ink. That would ruin other pictures, such as the clothes of Fashion-MNIST,
 which are only resized. So the first question about a data set is which of the two it holds.
+
+`ink` is imported where it is used, because bundled MNIST needs neither it nor Pillow and SciPy.
 """
 
 from collections.abc import Iterable, Sequence
@@ -9,8 +11,6 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from melonink.data.pixels import SIDE, Images
-from melonink.ink.decode import open_picture
-from melonink.ink.normalize import normalize, normalize_all, resize
 
 _FEWEST_TO_JUDGE = 8
 _LARGEST_THUMBNAIL = 64
@@ -43,6 +43,8 @@ def prepare(pictures: Images, ink: bool, exact: bool = False, overwrite: bool = 
     With `exact`, those that have that size keep their pixels. With `overwrite`, the result may take their
     place in memory.
     """
+    from melonink.ink.normalize import normalize_all
+
     if pictures.shape[1:] != (SIDE, SIDE):
         return normalize_all(pictures) if ink and pictures.ndim == 3 else prepare_each(pictures, ink)
     result = np.empty(pictures.shape, np.uint8)
@@ -58,6 +60,9 @@ def prepare(pictures: Images, ink: bool, exact: bool = False, overwrite: bool = 
 
 def prepare_each(pictures: Iterable[Images], ink: bool, exact: bool = False) -> Images:
     """As `prepare`, for pictures of any size. Only one photo is in memory at a time."""
+    from melonink.ink.decode import open_picture
+    from melonink.ink.normalize import normalize, resize
+
     pixels, waiting = bytearray(), []
     for index, picture in enumerate(pictures):
         if picture.shape == (SIDE, SIDE):

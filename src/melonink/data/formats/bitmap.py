@@ -33,7 +33,7 @@ def read(file: File) -> Images | None:
     if None in values.values():
         return None
     picture = np.fromiter(map(values.get, cells), np.float32).reshape(1, side, side)
-    return as_bytes(picture, file.name)[0].reshape(side, side)
+    return as_bytes(picture, lambda _: file.name)[0].reshape(side, side)
 
 
 def files(dataset: Dataset) -> Iterator[tuple[str, bytes]]:

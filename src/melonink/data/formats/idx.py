@@ -1,13 +1,13 @@
 """IDX, the format of MNIST: two zero bytes, the type, the number of axes, their lengths, the values."""
 
 import struct
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from melonink.data.file import File
-from melonink.data.formats.binary import Header, read_array
+from melonink.data.formats.binary import Header
 from melonink.errors import InputError
 
 _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
@@ -23,10 +23,6 @@ def read_header(file: File, stream: IO[bytes]) -> Header:
         raise file.cut_short() from None
     except KeyError:
         raise InputError(f"{file.name} is not an IDX file; fetch it again.") from None
-
-
-def read(file: File) -> NDArray[Any]:
-    return read_array(file, read_header)
 
 
 def write(values: NDArray[np.uint8], stream: IO[bytes]) -> None:

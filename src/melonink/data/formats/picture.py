@@ -6,13 +6,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
-from PIL import Image
 
 from melonink.data.dataset import Dataset
 from melonink.data.file import File
 from melonink.data.names import folder_names
 from melonink.data.pixels import Images
-from melonink.ink.decode import open_picture
 
 SIGNATURE = (
     rb"\x89PNG|\xff\xd8\xff|GIF8|BM....\x00\x00|II\*\x00|MM\x00\*|RIFF....WEBP|P[1-6]\s+[#0-9]|....ftyp"
@@ -29,6 +27,10 @@ _PLAIN_PNG = re.compile(
 
 def read(file: File) -> Images:
     """Data sets are thousands of tiny PNGs, for which `Image.open` takes longer than the decoding itself."""
+    from PIL import Image
+
+    from melonink.ink.decode import open_picture
+
     content = file.read()
     if (plain := _PLAIN_PNG.fullmatch(content)) and int.from_bytes(plain["length"]) == len(plain["packed"]):
         width, height = ord(plain["width"]), ord(plain["height"])
@@ -39,6 +41,8 @@ def read(file: File) -> Images:
 
 
 def as_png(image: Images) -> bytes:
+    from PIL import Image
+
     content = io.BytesIO()
     Image.fromarray(image).save(content, "PNG")
     return content.getvalue()

@@ -7,6 +7,8 @@ from melonink.data.file import File, NotDataError
 from melonink.errors import InputError
 from melonink.limits import MAX_IMAGES, MAX_LINE_LENGTH, MAX_UNPACKED_BYTES
 
+# What Excel and Windows write. A few words among numbers are too little to choose among a hundred encodings.
+_ENCODINGS = ["utf_8", "utf_16", "gbk", "cp1252", "cp1251"]
 _HEAD = 1 << 16
 _MOST_LINES = 2 * MAX_IMAGES + 100  # CR CR LF, a common accident on Windows, makes two lines of each
 
@@ -14,8 +16,8 @@ _MOST_LINES = 2 * MAX_IMAGES + 100  # CR CR LF, a common accident on Windows, ma
 def guess_encoding(content: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content).best()
-    return match.encoding.replace("ascii", "utf_8") if match else None
+    match = from_bytes(content, cp_isolation=_ENCODINGS).best()
+    return match.encoding if match else None
 
 
 def encoding_of(file: File) -> str:

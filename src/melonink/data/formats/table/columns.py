@@ -58,10 +58,31 @@ class Sample:
             return True
         if LABEL_NAME.fullmatch(self.name(column)):
             return False
-        return not any(self.cells(column)) or (len(self.rows) > 20 and self.is_distinct(column))
+        return not any(self.cells(column)) or (len(self.rows) > 10 and self.is_distinct(column))
 
 
 def find_columns(sample: Sample) -> Columns:
+    columns = _find_block(sample)
+    for at in columns.pixels:
+        if LABEL_NAME.fullmatch(sample.name(at)):
+            raise InputError(
+                f"{sample.origin} has no square picture beside its column {sample.name(at)!r}; "
+                "check that no pixel column is missing, and that the label is first or last."
+            )
+    return columns
+
+
+def pixel_order(names: Sequence[str]) -> list[int] | None:
+    """The order of columns that were moved, as sorting by name does: pixel1, pixel10, pixel100, pixel101."""
+    if len({re.sub(r"[0-9]+", "#", name) for name in names}) != 1 or len(set(names)) != len(names):
+        return None
+    places = [[int(digits) for digits in re.findall(r"[0-9]{1,9}", name)] for name in names]
+    if places in (sorted(places), sorted(places, key=lambda place: place[::-1])):  # 1x1, 1x2 or x1y1, x2y1
+        return None
+    return sorted(range(len(names)), key=places.__getitem__)
+
+
+def _find_block(sample: Sample) -> Columns:
     width = len(sample.rows[0])
     size = math.isqrt(width) ** 2
     start, stop = _without_marked(sample, size)
@@ -132,9 +153,7 @@ def _oddness(sample: Sample, end: int, beside: int) -> float:
     if any(value is not None and not value.is_integer() for value in values):
         return -1
     paper = Counter(neighbours).most_common(1)[0][0]
-    if 2 * neighbours.count(paper) < len(
-        neighbours
-    ):  # noisy paper: only a label stays far from its neighbour
+    if 2 * neighbours.count(paper) < len(neighbours):  # noisy paper: only a label stays far from it
         here, there = (np.mean([value or 0 for value in column]) for column in (values, neighbours))
         return float(here < there / 3)
     return (neighbours.count(paper) - values.count(paper)) / len(values)

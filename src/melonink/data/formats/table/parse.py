@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 from melonink.data.file import File
 from melonink.data.formats.stored import Stored
 from melonink.data.formats.table.cells import SEPARATORS, number, split
-from melonink.data.formats.table.columns import Columns, Sample, find_columns
+from melonink.data.formats.table.columns import Columns, Sample, find_columns, pixel_order
 from melonink.data.formats.table.rows import Rows, open_rows
 from melonink.data.formats.table.writing import unguard
 from melonink.data.labels import class_name, is_one_hot
+from melonink.data.pixels import as_bytes
 from melonink.errors import InputError
 
 Batch = Sequence[tuple[int, str]]
@@ -32,6 +33,7 @@ def read(file: File) -> Stored:
     if not sample:
         raise _wrong_width(rows, *next(iter(rows)))
     columns = find_columns(Sample(file.name, rows.header, sample))
+    order = pixel_order(rows.header[columns.pixels.start : columns.pixels.stop]) if rows.header else None
     pixels: NDArray[Any] = np.empty((count, len(columns.pixels)), np.uint8)
     labels: list[str] = []
     done = 0
@@ -39,13 +41,16 @@ def read(file: File) -> Stored:
         values, others = _parse_fast(rows, columns, batch) or _parse_by_cell(rows, columns, batch)
         if pixels.dtype == np.uint8 and not _fits_bytes(values):
             pixels = pixels.astype(np.float32)
-        pixels[done : done + len(batch)] = values
+        pixels[done : done + len(batch)] = values[:, order] if order else values
         done += len(batch)
         if columns.label:
             labels += _labels(rows, columns, batch, others)
     if done != count:
         raise InputError(f"{file.name} changed while it was read; try again once it is complete.")
-    return Stored(file, pixels, np.array(labels, object) if labels else None, *_describe(rows, columns))
+    pixels, scale = as_bytes(pixels, lambda index: f"{file.name}, line {rows.line_number_of(index)}")
+    assumed = f"Both ends of {file.name} are zeros, so the first column was taken for the label."
+    notes, warnings = (*_describe(rows, columns), *scale), (assumed,) if columns.assumed else ()
+    return Stored(file, pixels, np.array(labels, object) if labels else None, notes, warnings)
 
 
 def _batches(rows: Rows, count: int) -> Iterator[Batch]:
@@ -128,17 +133,18 @@ def _one_hot_classes(rows: Rows, columns: Columns) -> list[str]:
 
 def _wrong_width(rows: Rows, line_number: int, line: str) -> InputError:
     return InputError(
-        f"{rows.file.name}, line {line_number}: {len(split(line, rows.separator))} values where the table "
-        f"has {rows.width}; correct or remove the row, or fetch the file again if it was cut short."
+        f"{rows.file.name}, line {line_number}: the table has {rows.width} columns but this row has "
+        f"{len(split(line, rows.separator))}; correct or remove the row, or fetch the file again if it was cut short."
     )
 
 
-def _describe(rows: Rows, columns: Columns) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The notes and the warnings."""
+def _describe(rows: Rows, columns: Columns) -> list[str]:
     notes = [
         f"A table of {rows.width} columns separated by {SEPARATORS[rows.separator]}, "
         f"{'with' if rows.header else 'without'} a header."
     ]
+    if rows.encoding != "utf_8":
+        notes.append(f"Its text was read as {rows.encoding}.")
     if rows.titles:
         notes.append(f"The text above line {rows.first_line} is a title.")
     if len(columns.label) > 1:
@@ -146,5 +152,4 @@ def _describe(rows: Rows, columns: Columns) -> tuple[tuple[str, ...], tuple[str,
     elif columns.label:
         notes.append(f"The label is column {columns.label[0] + 1}.")
     notes.append(f"The pixels are columns {columns.pixels.start + 1} to {columns.pixels.stop}.")
-    assumed = f"Both ends of {rows.file.name} are zeros, so the first column was taken for the label."
-    return tuple(notes), (assumed,) if columns.assumed else ()
+    return notes

@@ -39,6 +39,9 @@ class Rows:
             elif not line.startswith("# ") and line not in above:
                 yield line_number, line
 
+    def line_number_of(self, index: int) -> int:
+        return next(itertools.islice(self, index, None))[0]
+
     def survey(self) -> tuple[int, list[list[str]]]:
         """How many rows there are, and the cells of a fair sample: the top of a sorted file is not one."""
         size, chance = max(8, _CELLS_IN_SAMPLE // self.width), random.Random(0)
@@ -70,9 +73,9 @@ def open_rows(file: File) -> Rows:
         raise NotDataError(f"{file.name} has no rows of pixels; a table needs a picture in each row.")
     width = max(widths, key=lambda width: (widths[width], width))
     above = [at for at in cells if at < first]
-    # R leaves the column of row names out of its header.
-    named = next((at for at in above if len(cells[at]) in (width, width - 1)), None)
-    header = None if named is None else ("", *cells[named])[-width:]
+    # R leaves the column of row names out of its header; a longer header ends in names of empty columns.
+    named = next((at for at in above if width - 1 <= len(cells[at]) <= width + 2), None)
+    header = None if named is None else ("", *cells[named][:width])[-width:]
     return Rows(file, encoding, separator, width, header, first, tuple(at for at in above if at != named))
 
 
