@@ -34,7 +34,7 @@ MAX_ACTIVATIONS = 20_000_000
 """Values that one example gives rise to in all the layers of a network."""
 
 MAX_EXPLAIN_RATE = 1000
-"""The learning rate of an explained step: far past any use, and small enough that every number stays finite."""
+"""The learning rate of an explained step: far past any use, yet every number stays finite."""
 
 MAX_EXPLAIN_STEPS = 500
 """Steps applied to one example in the Explain view, which takes them anew for every answer."""

@@ -41,13 +41,14 @@ class Dataset:
         ink: bool | None = None,
         *,
         name: str = "the array",
+        exact: bool = False,
     ) -> "Dataset":
         """Pictures of any one size and scale, as (n, height, width) or a row each; labels of any type.
 
-        `ink=None` decides from the pictures.
+        `ink=None` decides from the pictures. With `exact`, pictures of 28×28 are not normalized.
         """
         stored = as_stored(as_pictures(np.asarray(images), name), labels, ink, name)
-        return replace(stored, images=prepare(stored.images, stored.ink))
+        return replace(stored, images=prepare(stored.images, stored.ink, exact))
 
     @classmethod
     def merge(cls, parts: Sequence["Dataset"]) -> "Dataset":

@@ -134,7 +134,7 @@ def _one_hot_classes(rows: Rows, columns: Columns) -> list[str]:
 def _wrong_width(rows: Rows, line_number: int, line: str) -> InputError:
     return InputError(
         f"{rows.file.name}, line {line_number}: the table has {rows.width} columns but this row has "
-        f"{len(split(line, rows.separator))}; correct or remove the row, or fetch the file again if it was cut short."
+        f"{len(split(line, rows.separator))}; correct or remove it, or fetch the file again if it is cut."
     )
 
 
