@@ -58,10 +58,17 @@ class Model:
 
     def recognize(self, picture: "PictureSource") -> Recognition:
         """The one digit on a picture of any size or color."""
-        answer = self.recognize_all(self.prepare(picture)[np.newaxis])[0]
-        if answer.label is None and self.ink and answer.image.any():
-            return replace(answer, several=len(self.read(picture).digits) > 1)
-        return answer
+        from melonink.ink.decode import open_picture
+        from melonink.reading.single import one_digit
+
+        opened = open_picture(picture)
+        [answer] = self.recognize_all(self.prepare(opened)[np.newaxis])
+        if not self.ink:
+            return answer
+        image = one_digit(opened, answer.image, answer.label, lambda: self.read(opened))
+        if image is None:
+            return replace(answer, several=True)
+        return answer if image is answer.image else self.recognize_all(image[np.newaxis])[0]
 
     def recognize_all(self, images: NDArray[np.uint8], threads: int | None = None) -> list[Recognition]:
         """The answers for (n, 28, 28) pictures that are already prepared, such as a data set's."""
@@ -99,7 +106,7 @@ class Model:
             return teach(self, load(data, ink=self.ink))
         pictures = [data] if np.ndim(labels) == 0 else data
         images = np.array([self.prepare(picture) for picture in pictures], np.uint8)
-        return teach(self, Dataset.from_arrays(images, np.ravel(labels), self.ink, exact=True))
+        return teach(self, Dataset.from_arrays(images, np.ravel(labels), self.ink))
 
     def save(self, path: str | PathLike[str]) -> None:
         files.write_atomically(Path(path), self.to_bytes())

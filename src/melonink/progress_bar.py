@@ -29,7 +29,7 @@ class ProgressBar:
             progress.TaskProgressColumn(),
             progress.TimeRemainingColumn(),
             console=self._console,
-            speed_estimate_period=4 * _SECONDS_BETWEEN_LOG_LINES,
+            speed_estimate_period=120,
             auto_refresh=False,  # a thread that draws would take the GIL from the training
             transient=True,
             redirect_stdout=False,

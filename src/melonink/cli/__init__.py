@@ -14,7 +14,7 @@ from typing import Annotated
 import typer
 
 import melonink
-from melonink.cli import data, evaluate, explain, export, predict, read, studio, teach, terminal, train
+from melonink.cli import data, evaluate, explain, export, predict, read, studio, teach, terminal, train, tune
 from melonink.errors import InputError
 
 # Plain help, because importing Rich's formatter takes longer than all the rest.
@@ -32,6 +32,7 @@ app.command()(read.read)
 app.add_typer(data.app, name="data")
 app.command()(explain.explain)
 app.command()(export.export)
+app.command()(tune.tune)
 
 
 def _show_version(wanted: bool) -> None:

@@ -17,6 +17,12 @@ if TYPE_CHECKING:
     from melonink.training import Checkpoint, Run
 
 
+def _preset_names(incomplete: str) -> list[str]:
+    from melonink import presets
+
+    return [name for name in presets.names() if name.startswith(incomplete)]
+
+
 def train(
     data: Annotated[
         list[str] | None,
@@ -26,6 +32,7 @@ def train(
         str | None,
         Option(
             metavar="NAME",
+            autocompletion=_preset_names,
             help="book, classic, mlp, cnn, small or best.  [default: cnn; small for little data]",
         ),
     ] = None,

@@ -1,0 +1,175 @@
+"""The training loop, through `melonink.train` and `Run`."""
+
+import pickle
+import signal
+
+import numpy as np
+import pytest
+
+import melonink
+from melonink import Dataset, InputError, Recipe
+from melonink.data import mnist
+from melonink.errors import DivergedError
+from melonink.training import Examples, Run, plan
+
+SMALL = Recipe(layers="dense:16 relu", learning_rate=0.01, epochs=2)
+EVERYTHING = Recipe(
+    layers="conv:4:5 pool batchnorm relu dropout:0.2 dense:16 relu",
+    learning_rate=0.01,
+    epochs=4,
+    schedule="adaptive",
+    validation=0.2,
+    patience=1,
+    augment=1,
+    generated=32,
+    clutter=32,
+)
+
+
+def finished(run):
+    for _ in run:
+        pass
+    return run.model()
+
+
+@pytest.mark.parametrize(
+    ("preset", "accuracy", "epochs"),
+    [("book", 0.968, 10), ("classic", 0.935, 10), ("mlp", 0.983, 12), (None, 0.992, 3)],
+)
+def test_presets_reach_their_accuracy_on_mnist(preset, accuracy, epochs):
+    model = melonink.train(preset=preset)
+    assert melonink.evaluate(model).accuracy >= accuracy
+    assert len(model.history) <= epochs
+
+
+def test_thirty_drawings_are_enough_with_no_options(drawings, caplog):
+    model = melonink.train(drawings)
+    assert model.recipe.augment
+    assert melonink.evaluate(model).accuracy > 0.8
+    assert "too small to validate on" in caplog.text
+
+
+@pytest.mark.parametrize("preset", ["book", "classic", "mlp"])
+def test_dense_presets_learn_thirty_drawings(drawings, preset):
+    assert melonink.evaluate(melonink.train(drawings, preset=preset), drawings).accuracy >= 0.9
+
+
+def test_a_seed_gives_the_same_file_at_any_thread_count(digits):
+    def file(**options):
+        return melonink.train(digits.take(slice(300)), recipe=EVERYTHING, **options).to_bytes()
+
+    assert file(threads=1) == file(threads=3) != file(threads=1, seed=1)
+
+
+@pytest.mark.parametrize("steps", [1, 5, 12])
+def test_a_restored_run_ends_like_an_unbroken_one(digits, steps):
+    whole, broken, resumed = (Run(digits.take(slice(300)), EVERYTHING) for _ in range(3))
+    for _ in range(steps):
+        whole.advance(), broken.advance()
+    resumed.restore(pickle.loads(pickle.dumps(broken.state())))
+    assert finished(resumed).to_bytes() == finished(whole).to_bytes()
+
+
+@pytest.mark.parametrize("batch_size", [1, 7, 0, 10_000])
+def test_each_epoch_shows_every_training_example_once_and_none_that_is_held_out(batch_size):
+    rows = np.arange(50, dtype=np.float32)[:, None]
+    examples = Examples(rows, np.arange(50, dtype=np.int32) % 2, ("even", "odd"))
+    run = Run(examples, SMALL.changed(batch_size=batch_size, validation=0.2))
+    epochs = [run.feed.batches(epoch, 0, run.feed.steps_per_epoch)[2].tolist() for epoch in (1, 2)]
+    held_out = run.validation.inputs.ravel().tolist()
+    assert np.bincount(run.validation.labels).tolist() == [5, 5]
+    assert sorted(epochs[0] + held_out) == sorted(epochs[1] + held_out) == list(range(50))
+    assert epochs[0] != epochs[1]
+
+
+def test_augmentation_distorts_anew_each_time_and_spares_the_data(digits):
+    data = digits.take(np.arange(16))
+    first, second = (event.inputs for event in Run(data, SMALL.changed(augment=True, shuffle=False)))
+    assert (first != second).any(axis=(1, 2)).all()
+    assert np.array_equal(data.images, digits.images[:16])
+
+
+@pytest.mark.parametrize(
+    ("schedule", "rates"),
+    [
+        ("constant", [1 / 2, 1, 1, 1, 1]),
+        ("linear", [1 / 2, 1, 3 / 4, 1 / 2, 1 / 4]),
+        ("cosine", [1 / 2, 1, 0.853553, 1 / 2, 0.146447]),
+    ],
+)
+def test_the_rate_warms_up_and_decays(digits, schedule, rates):
+    recipe = SMALL.changed(schedule=schedule, warmup=0.2, batch_size=0, epochs=5)
+    history = finished(Run(digits.take(slice(50)), recipe)).history
+    assert [epoch.rate / recipe.learning_rate for epoch in history] == pytest.approx(rates, rel=1e-5)
+
+
+def test_early_stopping_keeps_the_best_epoch(digits):
+    run = Run(digits.take(slice(200)), SMALL.changed(epochs=500, validation=0.3, patience=3))
+    model = finished(run)
+    losses = [epoch.validation_loss for epoch in model.history]
+    assert np.argmin(losses) == len(losses) - 4 < 400
+    kept = model.network.evaluate(run.validation.inputs, run.validation.labels).losses.mean()
+    assert kept == pytest.approx(min(losses))
+
+
+def test_training_goes_on_from_a_model_and_leaves_it_alone(model, digits):
+    before = model.to_bytes()
+    further = melonink.train(digits, start=model, epochs=2)
+    assert [epoch.number for epoch in further.history] == list(range(1, 8))
+    assert further.history[5].loss < model.history[0].loss / 2
+    assert model.to_bytes() == before
+
+
+def test_going_on_with_a_few_classes_keeps_their_meaning(model, digits):
+    chosen = np.isin(digits.labels, [3, 7])
+    data = Dataset.from_arrays(digits.images[chosen], digits.labels[chosen])
+    further = melonink.train(data, start=model, epochs=1, learning_rate=1e-4)
+    assert further.classes == model.classes
+    assert melonink.evaluate(further, data).accuracy > 0.9
+
+
+def test_what_cannot_go_on_from_a_model_is_refused(model, digits):
+    with pytest.raises(InputError, match="cannot be changed"):
+        plan(digits, start=model, layers="dense:5")
+    with pytest.raises(InputError, match="no class x, y"):
+        plan(Dataset.from_arrays(digits.images[:2], ["x", "y"]), start=model)
+
+
+def test_classes_come_from_the_data(digits):
+    names = np.array(list("零一二三四五六七八九"))
+    model = melonink.train(Dataset.from_arrays(digits.images, names[digits.labels]), recipe=SMALL)
+    assert model.recognize(mnist("test").images[0]).label == "七"
+
+
+def test_missing_and_small_classes_are_named(digits):
+    chosen = (digits.labels < 8) | (np.arange(len(digits)) == np.argmax(digits.labels == 8))
+    missing, small = plan(digits.take(chosen), preset="mlp").notes
+    assert "no example of 9" in missing
+    assert small.endswith(": 8.")
+
+
+def test_data_without_labels_or_with_one_class_is_refused(digits):
+    with pytest.raises(InputError, match="Labels are missing"):
+        plan(Dataset.from_arrays(digits.images[:5]))
+    with pytest.raises(InputError, match="two classes"):
+        plan(Dataset.from_arrays(digits.images[:5], [1] * 5))
+
+
+@pytest.mark.parametrize("optimizer", ["sgd", "momentum", "rmsprop", "adam"])
+def test_a_run_that_diverges_says_what_to_do(digits, optimizer):
+    with pytest.raises(DivergedError, match="lower the learning rate"):
+        melonink.train(digits, recipe=SMALL, optimizer=optimizer, learning_rate=1e4)
+
+
+def test_ctrl_c_returns_the_work_so_far(digits, caplog):
+    usual = signal.getsignal(signal.SIGINT)
+    model = melonink.train(digits, recipe=SMALL, on_event=lambda _: signal.raise_signal(signal.SIGINT))
+    assert len(model.history) == 1
+    assert "interrupted" in caplog.text
+    assert signal.getsignal(signal.SIGINT) is usual
+
+
+def test_a_model_does_not_name_the_home_folder(drawings, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(drawings.parent))
+    assert melonink.train(drawings, recipe=SMALL).data == (f"~/{drawings.name}",)
