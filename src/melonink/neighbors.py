@@ -4,6 +4,7 @@ The output layer sees only the last hidden layer, so what is alike there gets a 
 examples therefore tell why a picture was misread: it looks like another class, or like nothing that was seen.
 """
 
+import os
 from collections.abc import Sequence
 
 import numpy as np
@@ -24,7 +25,7 @@ Images = NDArray[np.uint8]
 def training_data(model: Model) -> Dataset | None:
     """What the model was last trained on, if that is still where it was."""
     try:
-        dataset = data.load(*model.data, ink=model.ink)
+        dataset = data.load(*map(os.path.expanduser, model.data), ink=model.ink)
     except InputError:
         return None
     return None if dataset.labels is None else dataset

@@ -1,6 +1,6 @@
 export default {
   title: "Diagnose",
-  lead: "Where a model goes wrong, what the misread pictures remind it of, and which labels deserve a second look.",
+  lead: "Where a model goes wrong, why, and which labels deserve a second look.",
   data: "Pictures",
   mnist: "MNIST's test set",
   drawings: "My drawings",
@@ -31,7 +31,7 @@ export default {
   noTraining: "The model's training data is not where it was, so its nearest examples cannot be shown.",
 
   suspects: "Probably mislabelled",
-  suspectsLead: "A second network, which did not learn these labels, is sure of another answer. You decide.",
+  suspectsLead: "A network that did not learn these labels is sure of another answer. You decide.",
   noSuspects: "No label is in doubt.",
   looksLike: (/** @type {string} */ label, /** @type {string} */ answer) => `Labelled ${label}, looks like ${answer}`,
   relabel: (/** @type {string} */ label) => `Relabel as ${label}`,

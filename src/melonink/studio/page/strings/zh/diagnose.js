@@ -1,6 +1,6 @@
 export default {
   title: "诊断",
-  lead: "模型错在哪里，认错的图片在它看来像什么，哪些标记值得再看一眼。",
+  lead: "模型错在哪里，为什么会错，哪些标记值得再看一眼。",
   data: "图片",
   mnist: "MNIST 测试集",
   drawings: "我的样本",
@@ -31,7 +31,7 @@ export default {
   noTraining: "该模型的训练数据已不在原处，因此无法显示最接近的训练样本。",
 
   suspects: "可能标错的样本",
-  suspectsLead: "另一个没有学过这些标记的网络，很有把握地给出了不同的答案。请你来判断。",
+  suspectsLead: "一个没有学过这些标记的网络，很有把握地给出了不同的答案。请你来判断。",
   noSuspects: "没有可疑的标记。",
   looksLike: (/** @type {string} */ label, /** @type {string} */ answer) => `标记为 ${label}，看起来是 ${answer}`,
   relabel: (/** @type {string} */ label) => `改为 ${label}`,

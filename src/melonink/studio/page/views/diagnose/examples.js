@@ -93,6 +93,6 @@ const entry = (example, caption, more) =>
   h("li", {},
     picture(example.picture, "", { size: "4.25rem" }),
     h("div", {},
-      h("p", {}, caption(example.label, example.answer), " ", h("span", { class: "muted" }, percent(example.confidence, 0))),
+      h("p", {}, caption(example.label, example.answer), " ", h("span", { class: "muted" }, `(${percent(example.confidence, 0)})`)),
       !example.drawing && h("p", { class: "muted diagnose-source", title: example.source }, example.source.split(/[\\/]/).slice(-3).join("/")),
       more));
