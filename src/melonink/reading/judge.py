@@ -26,6 +26,14 @@ class Guess:
     answer: int
     confidence: float
     """The probability that the mark is a digit, and this one."""
+    rejection: float
+    """The probability that it is no digit."""
+
+    @property
+    def is_clear(self) -> bool:
+        """Too much like a digit to have come about by chance."""
+        mark = self.mark
+        return self.confidence > 0.85 and not mark.is_bare_stroke and mark.height > 4 * mark.stroke
 
     @property
     def surprise(self) -> float:
@@ -39,7 +47,8 @@ def judge(marks: Sequence[Mark], score: Score) -> list[Guess]:
         images = fit_all(np.stack([_tile(mark) for mark in batch]))
         probabilities, rejection = score(images)
         confidences = probabilities.max(axis=1) * (1 - rejection)
-        guesses += map(Guess, batch, images, probabilities.argmax(axis=1).tolist(), confidences.tolist())
+        answers = probabilities.argmax(axis=1).tolist()
+        guesses += map(Guess, batch, images, answers, confidences.tolist(), rejection.tolist())
     return guesses
 
 

@@ -8,6 +8,7 @@ from statistics import median, median_high
 import numpy as np
 
 from melonink.reading.marks import Mark
+from melonink.reading.writing import Writing
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,16 @@ class Line:
         return 0.5 + (y - sum(middles) / len(middles)) / self.height_at(x)
 
 
-def find_lines(marks: list[Mark], height: float) -> list[Line]:
+def find_lines(writing: Writing) -> list[Line]:
     """Tall marks make lines and small ones join them. What is left over may be lines of smaller writing."""
+    marks, height = writing.marks, writing.hand.height
+    clear = {mark for mark, guess in writing.guesses.items() if guess.is_clear}
     slope = _slope([mark for mark in marks if mark.height >= 0.6 * height])
     lines: list[Line] = []
     for least in (0.6 * height, 0.3 * height):
         lines += _follow([mark for mark in marks if mark.height >= least], slope)
-        marks = [mark for mark in marks if mark.height < least and not _adopt(mark, lines)]
+        marks = [m for m in marks if m.height < least and not _adopt(m, lines, m in clear)]
+    lines += _follow([mark for mark in marks if mark in clear], slope)
     return sorted(lines, key=lambda line: median(body.y - slope * body.x for body in line.bodies))
 
 
@@ -79,16 +83,18 @@ def _follow(bodies: list[Mark], slope: float) -> list[Line]:
     return [Line(row, [], slope) for row in rows]
 
 
-def _adopt(mark: Mark, lines: list[Line]) -> bool:
-    """Add a small mark to the line that it lies in, if there is one."""
+def _adopt(mark: Mark, lines: list[Line], is_digit: bool) -> bool:
+    """Add a small mark to the line that it lies in. A digit far smaller than that line's must all but touch."""
+
+    def is_near(body: Mark) -> bool:
+        reach = 0.15 if is_digit and mark.height < 0.45 * body.height else 1.5
+        gap = max(body.left - mark.right, mark.left - body.right)
+        return abs(body.y - mark.y) < 2 * body.height and gap < reach * body.height
+
     offsets = {
         index: abs(line.depth(mark.x, mark.y) - 0.5)
         for index, line in enumerate(lines)
-        if any(
-            abs(body.y - mark.y) < 2 * body.height
-            and max(body.left - mark.right, mark.left - body.right) < 1.5 * body.height
-            for body in line.near(mark.x, 1)
-        )
+        if any(map(is_near, line.near(mark.x, 1)))
     }
     if not offsets or min(offsets.values()) > 0.85:
         return False

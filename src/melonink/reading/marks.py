@@ -1,5 +1,6 @@
 """From darkness to marks: connected pieces of ink, each with its place and its measures."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -73,10 +74,16 @@ class Mark:
         """How far the pen went."""
         return self.area / self.stroke
 
-    @property
+    @cached_property
     def is_bare_stroke(self) -> bool:
-        """A 1 may be, but so is any fold, scratch or edge."""
-        return bool(self.length < 1.15 * np.hypot(self.height, self.width))
+        """Whether its ink lies along one line. A 1 may, but so does any fold, scratch or edge."""
+        if self.length < 1.15 * math.hypot(self.height, self.width):
+            return True
+        across, along = np.linalg.eigvalsh(np.cov(np.nonzero(self.ink), bias=True))
+        return bool(across < 0.2**2 * along)
+
+    def surroundings(self, margin: int) -> tuple[slice, slice]:
+        return _widened(slice(self.top, self.bottom), slice(self.left, self.right), margin)
 
     def part(self, keep: ArrayLike) -> Self:
         """The ink where `keep` is true; there must be some."""
@@ -114,6 +121,7 @@ def find_marks(darkness: Picture, stroke: float) -> list[Mark]:
     inked = (darkness > floor) & (darkness > peak // 9 * 4)
     numbers, count = ndimage.label(inked, np.ones((3, 3)))
     clear = np.bincount(numbers[inked & (darkness // 2 > floor)], minlength=count + 1) > 1
+    steps = darkness - around(darkness, np.minimum, 1)
     marks = []
     for number, (rows, columns) in enumerate(ndimage.find_objects(numbers), 1):
         if not clear[number]:
@@ -123,22 +131,19 @@ def find_marks(darkness: Picture, stroke: float) -> list[Mark]:
         ink = np.zeros(own.shape, np.uint8)
         ink[own] = np.minimum(dark * np.float32(340) / strongest, 255)
         contrast = float(strongest.mean())
-        marks.append(
-            Mark(rows.start, columns.start, ink, contrast, *_setting(darkness, rows, columns, contrast))
-        )
+        step = steps[rows, columns][own].astype(np.float32)
+        crispness = float(step**2 @ step / (step @ step + 1) + 1) / contrast
+        wide = darkness[_widened(rows, columns, 4 + max(own.shape) // 4)][::2, ::2].ravel()
+        grain = float(np.partition(wide, len(wide) // 2)[len(wide) // 2]) / contrast
+        marks.append(Mark(rows.start, columns.start, ink, contrast, crispness, grain))
     return marks
 
 
-def _setting(darkness: Picture, rows: slice, columns: slice, contrast: float) -> tuple[float, float]:
-    """A mark's crispness and the grain around it."""
-    margin = 4 + max(rows.stop - rows.start, columns.stop - columns.start) // 4
-    near = darkness[tuple(slice(max(0, s.start - 2), s.stop + 2) for s in (rows, columns))].astype(np.float32)
-    steps = np.abs(np.concatenate([np.diff(near, axis=0).ravel(), np.diff(near, axis=1).ravel()]))
-    steepness = (steps * steps * steps).sum() / ((steps * steps).sum() + 1)
-    wide = darkness[
-        tuple(slice(max(0, s.start - margin), s.stop + margin, 2) for s in (rows, columns))
-    ].ravel()
-    return float(steepness / contrast), float(np.partition(wide, len(wide) // 2)[len(wide) // 2] / contrast)
+def _widened(rows: slice, columns: slice, margin: int) -> tuple[slice, slice]:
+    return (
+        slice(max(0, rows.start - margin), rows.stop + margin),
+        slice(max(0, columns.start - margin), columns.stop + margin),
+    )
 
 
 def _noise_floor(darkness: Picture, block: int) -> Picture:

@@ -87,7 +87,7 @@ def _pen_width(gray: Image.Image) -> float:
     marks = [mark for mark in marks if mark.size > 3 * mark.stroke]
     if not marks:
         return max(2, side / 40)
-    weights = [mark.size / mark.stroke * (mark.contrast * mark.crispness) ** 3 for mark in marks]
+    weights = [min(mark.size / mark.stroke, 12) * (mark.contrast * mark.crispness) ** 3 for mark in marks]
     return weighted_quantile([mark.stroke for mark in marks], weights, 0.7)
 
 

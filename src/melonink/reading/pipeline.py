@@ -11,10 +11,10 @@ from melonink.reading.lines import Line, find_lines
 from melonink.reading.marks import Mark, find_marks, painted
 from melonink.reading.paper import flatten
 from melonink.reading.result import Box, Digit, Reading
-from melonink.reading.rules import erase_rules
+from melonink.reading.rules import erase_rules, without_underlines
 from melonink.reading.signs import separators, sign_of
+from melonink.reading.words import lookalikes, spaces
 from melonink.reading.writing import Writing, find_writing
-
 
 Watcher: TypeAlias = Callable[[str, Picture], None]
 """Is shown each step's name and outcome."""
@@ -23,9 +23,9 @@ Watcher: TypeAlias = Callable[[str, Picture], None]
 def read(picture: Picture, score: Score, classes: Sequence[str], watch: Watcher | None = None) -> Reading:
     """Every handwritten digit on a picture."""
     sheet = flatten(picture)
-    darkness = erase_rules(sheet.darkness, sheet.stroke)
-    marks = find_marks(darkness, sheet.stroke)
-    writing = find_writing(marks, darkness.shape, score)
+    darkness, walls = erase_rules(sheet.darkness, sheet.stroke)
+    marks = without_underlines(find_marks(darkness, sheet.stroke))
+    writing = find_writing(marks, sheet.paper, score)
     if watch:
         watch("paper", sheet.paper)
         watch("ink", ~sheet.darkness)
@@ -42,8 +42,8 @@ def read(picture: Picture, score: Score, classes: Sequence[str], watch: Watcher 
 
     digits: list[Digit] = []
     ignored: list[Box] = []
-    for line in find_lines(writing.marks, writing.hand.height):
-        guesses, texts, left_out = _read_line(line, writing, score)
+    for line in find_lines(writing):
+        guesses, texts, left_out = _read_line(line, writing, walls, score)
         if digits and texts:
             texts[0] = "\n" + texts[0]
         for guess, before in zip(guesses, texts, strict=True):
@@ -54,10 +54,16 @@ def read(picture: Picture, score: Score, classes: Sequence[str], watch: Watcher 
     return Reading(tuple(digits), tuple(ignored))
 
 
-def _read_line(line: Line, writing: Writing, score: Score) -> tuple[list[Guess], list[str], list[Mark]]:
+def _read_line(
+    line: Line, writing: Writing, walls: Picture, score: Score
+) -> tuple[list[Guess], list[str], list[Mark]]:
     """A line's digits, the text before each, and the sizable marks that are no digits."""
     signs = {mark: sign for mark in line.crumbs if (sign := sign_of(mark, line))}
-    marks = line.bodies + [mark for mark in line.crumbs if mark not in signs]
-    guesses, skipped = choose(marks, line, writing.guesses, score)
-    skipped = [mark for mark in skipped if mark.height > 0.5 * line.height_at(mark.x)]
-    return guesses, separators([guess.mark for guess in guesses], signs, line), skipped
+    guesses, skipped = choose(line, signs, writing.guesses, score)
+    signs = {mark: signs[mark] for mark in skipped if mark in signs}
+    letters = [m for m in skipped if m not in signs and m.height > 0.5 * line.height_at(m.x)]
+    false = set(lookalikes(guesses, letters, line))
+    guesses = [guess for guess in guesses if guess not in false]
+    digits = [guess.mark for guess in guesses]
+    texts = separators(digits, spaces(digits, list(signs), line, walls), signs, line)
+    return guesses, texts, letters + sorted((guess.mark for guess in false), key=lambda mark: mark.x)

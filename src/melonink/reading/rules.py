@@ -13,22 +13,41 @@ _CELLS = 48  # a line is looked for on a copy so coarse that it is this many pix
 _SLOPES = np.linspace(-0.24, 0.24, 15)  # up to 13 degrees, in steps that such a line cannot slip between
 
 
-def erase_rules(darkness: Picture, stroke: float) -> Picture:
-    """A rule is a straight line much longer than the digits are tall.
+def erase_rules(darkness: Picture, stroke: float) -> tuple[Picture, Picture]:
+    """The picture without its rules, and the upright ones by themselves.
 
-    Digits that touch rules cannot be measured, so a first round erases whatever is long for the picture.
+    A rule is a straight line much longer than the digits are tall. Digits that touch rules cannot be
+    measured, so a first round erases whatever is long for the picture.
     """
     guess = max(25 * stroke, max(darkness.shape) / 8)
     level, upright = _lines(darkness.T, guess).T, _lines(darkness, min(guess, len(darkness)))
     if not (level.any() or upright.any()):
-        return darkness
+        return darkness, upright
     height = _digit_height(find_marks(_erase(darkness, level, upright), stroke)) or 30 * stroke
-    level = _lines(darkness.T, 2.8 * height).T
+    level = _lines(darkness.T, 2.2 * height).T
     # On a narrow strip, a rule can be no longer than from edge to edge.
     upright = _lines(darkness, np.clip(len(darkness), 1.3 * height, 2.2 * height))
     if level.any():
         upright = np.maximum(upright, _between(_lines(darkness, 1.25 * height), level))
-    return _erase(darkness, level, upright)
+    return _erase(darkness, level, upright), upright
+
+
+def without_underlines(marks: list[Mark]) -> list[Mark]:
+    """A line too short for a rule is known by the digit that stands above it without touching."""
+    x, y, height = np.array([(mark.x, mark.y, mark.height) for mark in marks]).reshape(-1, 3).T
+    parts = []
+    for mark in marks:
+        long = (0.5 * mark.height < height) & (height < mark.width / 1.7)
+        above = long & (mark.left < x) & (x < mark.right) & (mark.top < y) & (y < mark.bottom) & (x != mark.x)
+        if not above.any():
+            parts.append(mark)
+            continue
+        walled = np.pad(mark.ink.T, 1)
+        lines = np.maximum.reduce([longer_than(walled, 0.8 * height[above].max(), s) for s in _SLOPES[3:-3]])
+        rest = (mark.ink > 0) & (along(lines.T, np.maximum, 2)[1:-1, 1:-1] == 0)
+        numbers, count = ndimage.label(rest, np.ones((3, 3)))
+        parts += [mark.part(numbers == number) for number in range(1, count + 1)]
+    return parts
 
 
 def _digit_height(marks: list[Mark]) -> float | None:
@@ -50,6 +69,7 @@ def _between(upright: Picture, level: Picture) -> Picture:
 def _erase(darkness: Picture, level: Picture, upright: Picture) -> Picture:
     """Where a stroke crosses a rule or lies along it, the ink is thicker or darker than the rule alone."""
     thick = _without_thin(_without_thin(darkness, level).T, upright.T).T
+    thick *= (level == 0) | (upright == 0)  # where two rules meet, they are thick by themselves
     rules = np.maximum(level, upright)
     return np.where(darkness // 2 > rules, darkness, thick * (thick >= rules // 5 * 2))
 
@@ -82,4 +102,5 @@ def _without_thin(darkness: Picture, level: Picture) -> Picture:
     if not count:
         return darkness
     thickness = np.quantile(np.bincount(runs.ravel())[1:], 0.7)
-    return np.where(level, longer_than(darkness, 1.4 * thickness + 2), darkness)
+    crossings = [longer_than(darkness, 1.4 * thickness + 2, slope) for slope in (-1, 0, 1)]
+    return np.where(level, np.maximum.reduce(crossings), darkness)

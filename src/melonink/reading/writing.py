@@ -1,12 +1,17 @@
 """Tell writing from folds, shadows and the desk, by comparing each mark with the page's clearest digits."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
 
+from melonink.ink.decode import Picture
 from melonink.reading.judge import Guess, Score, judge
 from melonink.reading.marks import FAINTEST, Mark, weighted_quantile
+
+# How strange a mark may be: anywhere, beside other writing, and if it is clearly a digit in another pen.
+_ALONE, _IN_COMPANY, _CLEAR = 0.6, 1.5, 3.5
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,7 @@ class Hand:
     contrast: float
     crispness: float
     grain: float
+    light: float
 
 
 @dataclass(frozen=True)
@@ -28,53 +34,91 @@ class Writing:
     """The network's view of each mark that could be a digit by itself."""
 
 
-def find_writing(marks: list[Mark], shape: tuple[int, ...], score: Score) -> Writing | None:
-    """The marks that a pen made on a sheet of this shape, or None if there are none."""
+def find_writing(marks: list[Mark], paper: Picture, score: Score) -> Writing | None:
+    """The marks that a pen made on this paper, or None if there are none."""
     marks = [mark for mark in marks if mark.contrast > 2 * FAINTEST]
     guesses = {guess.mark: guess for guess in judge([mark for mark in marks if _has_shape(mark)], score)}
-    if not guesses:
+    models = [guess for guess in guesses.values() if _looks_like_ink(guess, paper)]
+    if not models:
         return None
-    hand = _usual_hand(list(guesses.values()), shape)
-    marks = [mark for mark in marks if _is_written(mark, guesses.get(mark), hand, shape)]
-    return Writing(_without_frames(marks, hand), hand, guesses) if marks else None
+    hand = _usual_hand(models, paper)
+    strangeness = {mark: _strangeness(mark, hand, paper) for mark in marks if mark.size > 0.7 * hand.stroke}
+    written = [
+        mark
+        for mark, strange in strangeness.items()
+        if strange < (_CLEAR if mark in guesses and guesses[mark].is_clear else _ALONE)
+    ]
+    written += _in_company([m for m in strangeness if strangeness[m] < _IN_COMPANY], written)
+    return Writing(_without_frames(written, hand), hand, guesses) if written else None
 
 
 def _has_shape(mark: Mark) -> bool:
     return mark.height >= max(8, 2 * mark.stroke)
 
 
-def _at_edge(mark: Mark, shape: tuple[int, ...]) -> bool:
-    return min(mark.top, mark.left, shape[0] - mark.bottom, shape[1] - mark.right) <= 0
+def _looks_like_ink(guess: Guess, paper: Picture) -> bool:
+    """With nothing to compare it to. Without this, a bare sheet's darkest fold would be its handwriting."""
+    mark = guess.mark
+    if guess.is_clear:
+        return mark.grain < 0.2
+    return mark.grain < 0.12 and mark.contrast > 4 * FAINTEST and not _is_cut_off(mark, mark.height, paper)
 
 
-def _usual_hand(guesses: list[Guess], shape: tuple[int, ...]) -> Hand:
+def _is_cut_off(mark: Mark, height: float, paper: Picture) -> bool:
+    """Whether it touches the picture's edge. On a crop no taller than its digits, that means nothing."""
+    rows, columns = paper.shape
+    at_side = (mark.left == 0) != (mark.right == columns)
+    if height > 0.7 * rows:
+        return at_side and mark.is_bare_stroke and mark.height == rows and columns > rows / 2
+    return at_side or mark.top == 0 or mark.bottom == rows
+
+
+def _light(mark: Mark, paper: Picture) -> float:
+    """The darkest that the paper gets around a mark: low on the desk and at the sheet's edge."""
+    return 1 + float(paper[mark.surroundings(round(2 * mark.stroke))][::3, ::3].min())
+
+
+def _usual_hand(guesses: list[Guess], paper: Picture) -> Hand:
     """Medians in which a mark counts for more the darker, crisper and more clearly a digit it is."""
     marks = [guess.mark for guess in guesses]
-    weights = [
-        (guess.confidence + 0.02)
-        * (mark.contrast * mark.crispness) ** 2
-        * min(mark.height / mark.stroke, 10) ** 2
-        * mark.height
-        * (0.1 if mark.is_bare_stroke else 1)
-        * (0.1 if _at_edge(mark, shape) else 1)
-        for guess, mark in zip(guesses, marks, strict=True)
-    ]
-    measures = np.array([(m.height, m.stroke, m.contrast, m.crispness, m.grain) for m in marks])
+    measures = np.array(
+        [(m.height, m.stroke, m.contrast, m.crispness, m.grain, _light(m, paper)) for m in marks]
+    )
+    height, stroke, contrast, crispness, _, light = measures.T
+    weights = (contrast * crispness * np.minimum(height / stroke, 10)) ** 2 * height * light
+    weights *= [(guess.confidence + 0.02) * (0.1 if guess.mark.is_bare_stroke else 1) for guess in guesses]
     return Hand(*(weighted_quantile(values, weights) for values in measures.T))
 
 
-def _is_written(mark: Mark, guess: Guess | None, hand: Hand, shape: tuple[int, ...]) -> bool:
-    """Made with the same pen on the same paper, or else so clearly a digit that it may be in another pen."""
-    contrast, height = mark.contrast / hand.contrast, mark.height / hand.height
-    if mark.crispness < 0.55 * hand.crispness or mark.size < 0.7 * hand.stroke:
-        return False
-    if _at_edge(mark, shape) and height < 0.6 and hand.height < 0.7 * shape[0]:
-        return False  # cut off; on a tight crop it may be a piece of a digit
-    if guess and guess.confidence > 0.9 and not mark.is_bare_stroke and mark.height > 5 * mark.stroke:
-        return contrast > 0.25 and mark.grain < hand.grain + 0.2
-    return (
-        contrast > 0.5 and mark.grain < hand.grain + 0.15 and mark.stroke < 2.5 * hand.stroke and height < 3
+def _strangeness(mark: Mark, hand: Hand, paper: Picture) -> float:
+    """A sum of squares, to which a mark adds 1 by being half as dark, half as crisp, and so on."""
+    ratios = (
+        (hand.contrast / mark.contrast, 2),
+        (hand.crispness / mark.crispness, 2),
+        (hand.light / _light(mark, paper), 3),
+        (mark.stroke / hand.stroke, 3),
+        (mark.height / hand.height, 2.5 if mark.is_bare_stroke else 5),
     )
+    strangeness = sum(max(0, math.log(ratio, unit)) ** 2 for ratio, unit in ratios)
+    if _is_cut_off(mark, hand.height, paper):
+        strangeness += _ALONE if mark.height > 0.6 * hand.height else _CLEAR
+    return strangeness + (max(0, mark.grain - hand.grain) / 0.15) ** 2
+
+
+def _in_company(candidates: list[Mark], written: list[Mark]) -> list[Mark]:
+    """Those that stand level with written marks and near them. A small one must all but touch."""
+    known = set(written)
+    left, top, right, bottom = (
+        np.array([(m.left, m.top, m.right, m.bottom) for m in written]).reshape(-1, 4).T
+    )
+
+    def has_company(mark: Mark) -> bool:
+        gap = np.maximum(left - mark.right, mark.left - right)
+        alike = abs(np.log((bottom - top) / mark.height)) < 0.5
+        reach = np.where(alike, 1.5, 0.15) * (bottom - top)
+        return bool(((top < mark.y) & (mark.y < bottom) & (gap < reach)).any())
+
+    return [mark for mark in candidates if mark not in known and has_company(mark)]
 
 
 def _without_frames(marks: list[Mark], hand: Hand) -> list[Mark]:
@@ -85,9 +129,10 @@ def _without_frames(marks: list[Mark], hand: Hand) -> list[Mark]:
     def is_frame(index: int) -> bool:
         mark = marks[index]
         large = heights > 0.3 * min(mark.height, 2 * hand.height)
-        return any(
-            ndimage.binary_fill_holes(mark.ink)[int(marks[i].y) - mark.top, int(marks[i].x) - mark.left]
-            for i in np.flatnonzero(large & (corners > corners[index]).all(axis=1))
-        )
+        inner = [marks[i] for i in np.flatnonzero(large & (corners > corners[index]).all(axis=1))]
+        if not inner or mark.height < 1.25 * hand.height:
+            return False
+        filled = ndimage.binary_fill_holes(mark.ink)
+        return any(filled[int(other.y) - mark.top, int(other.x) - mark.left] for other in inner)
 
     return [mark for index, mark in enumerate(marks) if not (_has_shape(mark) and is_frame(index))]

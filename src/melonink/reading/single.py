@@ -1,0 +1,58 @@
+"""The one digit on a picture that may be a clean drawing, a photo of a desk, or a whole number."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import ndimage
+
+from melonink.ink.decode import Picture
+from melonink.reading.result import Box, Reading
+
+_CELL = 64  # a square picture no larger is a data set's cell, and holds one digit and no desk
+
+
+def one_digit(
+    picture: Picture, whole: Picture, label: str | None, read: Callable[[], Reading]
+) -> Picture | None:
+    """The 28×28 picture to answer for, or None if there are several digits.
+
+    `whole` is the picture normalized as one digit, as training would have it, and `label` the answer to that.
+    It stands unless reading the picture as a page shows that normalizing went astray.
+    """
+    height, width = picture.shape[:2]
+    if height <= _CELL and width <= 1.2 * height:
+        return whole
+    marks = _marks_on_flat_ground(picture)
+    if marks == 0 or (marks == 1 and label is not None):
+        return whole
+    digits = read().digits
+    sure = [digit for digit in digits if not digit.doubtful]
+    if label is not None and len(digits) == 2 and _are_stacked(digits[0].box, digits[1].box):
+        return whole
+    if len(sure if label is not None else digits) > 1:
+        return None
+    if marks is not None and (label is not None or marks == 1):
+        return whole
+    if digits and (sure or label is not None):
+        digit = max(digits, key=lambda digit: digit.confidence)
+        return whole if digit.label == label else digit.image
+    is_fold = np.count_nonzero(whole.max(axis=0) > 127) < 10
+    return np.zeros_like(whole) if is_fold else whole
+
+
+def _are_stacked(upper: Box, lower: Box) -> bool:
+    """As the two rings of an 8 are, which with no other writing to give the scale read as 0 above 0."""
+    gap = lower.y - upper.y - upper.height
+    return abs(gap) < 0.3 * lower.height and abs(upper.x - lower.x) < 0.6 * lower.width
+
+
+def _marks_on_flat_ground(picture: Picture) -> int | None:
+    """How many pieces of ink a drawing has, a wide one counting double; None for a photo, which is never flat."""
+    step = max(picture.shape[:2]) // 500 + 1
+    tones = np.atleast_3d(picture)[::step, ::step].sum(axis=2, dtype=np.int16)
+    counts = np.bincount(tones.ravel())
+    if counts.max() < 0.4 * tones.size:
+        return None
+    ink = abs(tones - counts.argmax())
+    numbers, _ = ndimage.label(ink > ink.max() // 4, np.ones((3, 3)))
+    return sum(1 + (x.stop - x.start > 1.2 * (y.stop - y.start)) for y, x in ndimage.find_objects(numbers))
