@@ -1,16 +1,19 @@
 """One real server and one real Chromium, shared by every test of the studio."""
 
 import contextlib
+import json
 import os
 import shutil
 import threading
 from pathlib import Path
 
 import httpx
+import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from melonink import data
 from melonink.studio.server import StudioServer
 from melonink.workspace import Workspace
 
@@ -80,13 +83,40 @@ def client(server):
 
 
 @pytest.fixture(scope="session")
+def digits():
+    """Thirty of MNIST's digits, three of each."""
+    test = data.mnist("test")
+    return test.take(np.concatenate([np.flatnonzero(test.labels == label)[:3] for label in range(10)]))
+
+
+@pytest.fixture
+def drawings(workspace, digits):
+    """The thirty digits, saved as the user's drawings."""
+    return workspace.drawings.add_all(digits)
+
+
+@pytest.fixture
+def watch(client):
+    """`watch(until)` is the first frame of the run for which `until` is true; by default, its last."""
+
+    def first_frame(until=lambda frame: frame["state"] in ("finished", "stopped", "failed")):
+        with client.stream("GET", "train/events") as events:
+            frames = (json.loads(line.removeprefix("data: ")) for line in events.iter_lines() if line)
+            return next(filter(until, frames))
+
+    return first_frame
+
+
+@pytest.fixture(scope="session")
 def browser():
     names = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
     with sync_playwright() as playwright:
         found = next(filter(None, map(shutil.which, names)), playwright.chromium.executable_path)
         if not Path(found).exists():
             give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-            give_up("No browser for the page's tests: install Chromium, or run `playwright install chromium`.")
+            give_up(
+                "No browser for the page's tests: install Chromium, or run `playwright install chromium`."
+            )
         browser = playwright.chromium.launch(executable_path=found)
         yield browser
         browser.close()

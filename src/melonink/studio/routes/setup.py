@@ -1,4 +1,4 @@
-"""What the Train view's form asks before a run: presets, shapes, a look at the data and at its distortions."""
+"""What the Train view asks before a run: presets, shapes, and a look at the data and its distortions."""
 
 import secrets
 from typing import Annotated

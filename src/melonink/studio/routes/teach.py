@@ -35,7 +35,7 @@ def teach(lesson: Lesson, studio: CurrentStudio) -> Json:
     if not chosen.any():
         raise InputError("None of the drawings has a label that this model knows; train a new one on them.")
 
-    examples = Dataset.from_arrays(drawings.images[chosen], labels[chosen], before.ink, exact=True)
+    examples = Dataset.from_arrays(drawings.images[chosen], labels[chosen], before.ink)
     taught = teach_and_check(before, examples)
     checks = list(taught.checks)
     if (others := known & ~chosen).any():
