@@ -122,8 +122,6 @@ def _array_at(path: Path) -> Array | None:
     try:
         kind = kind_of(file)
     except NotDataError:
-        if "idx1" in path.name:
-            raise  # the labels' download failed
         return None
     return Array.declared_in(file, kind) if kind in _FORMATS else None
 

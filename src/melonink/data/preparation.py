@@ -47,11 +47,9 @@ def prepare(pictures: Images, ink: bool, exact: bool = False, overwrite: bool = 
 
     if pictures.shape[1:] != (SIDE, SIDE):
         return normalize_all(pictures) if ink and pictures.ndim == 3 else prepare_each(pictures, ink)
-    result = np.empty(pictures.shape, np.uint8)
-    if overwrite and pictures.flags.c_contiguous:
-        result = pictures
-    elif overwrite and pictures.swapaxes(1, 2).flags.c_contiguous:
-        result = pictures.swapaxes(1, 2)
+    places = (pictures, pictures.swapaxes(1, 2)) if overwrite else ()
+    reusable = [place for place in places if place.flags.c_contiguous]
+    result = reusable[0] if reusable else np.empty(pictures.shape, np.uint8)
     for start in range(0, len(pictures), _PICTURES_AT_ONCE):
         piece = np.ascontiguousarray(pictures[start : start + _PICTURES_AT_ONCE])
         result[start : start + len(piece)] = normalize_all(piece) if ink and not exact else piece

@@ -88,11 +88,11 @@ def find_labels(singles: Sequence[Single]) -> tuple[list[str], tuple[str, ...], 
 
 
 def _label_of_folder(folder: tuple[str, ...], root_depth: int) -> str:
-    """The 3 of `alice/3` and of `3/alice`, else the innermost name. The outermost folder may be any word."""
+    """The 3 of `alice/3` and of `3/alice`, else the innermost name."""
     names = [label_of_folder(part) for part in folder[root_depth:]]
-    outermost = [label_of_folder(part) for part in folder[-1:]]
-    short = [name for name in names or outermost if len(name) == 1 or SHORT_LABEL.fullmatch(name)]
-    return (short or names or [""])[-1]
+    if not names:  # the folder that holds everything may be called anything, so only a digit counts
+        return folder[-1] if len(folder[-1]) == 1 and folder[-1].isdecimal() else ""
+    return ([name for name in names if len(name) == 1 or SHORT_LABEL.fullmatch(name)] or names)[-1]
 
 
 def _sample(singles: Sequence[Single]) -> Iterator[Images]:

@@ -6,6 +6,7 @@ from typing import Literal
 from melonink.data.file import File, NotDataError
 from melonink.data.formats import archive, idx, npy, picture
 from melonink.data.names import has_picture_suffix
+from melonink.errors import InputError
 
 Kind = Literal["picture", "idx", "npy", "zip", "text"]
 
@@ -37,6 +38,8 @@ def kind_of(file: File) -> Kind:
     head = file.head(512)
     for signature, reason in _REFUSALS.items():
         if re.match(signature, head, re.DOTALL):
-            raise NotDataError(f"{file.name} {reason}.")
+            # A file that is named like MNIST's is no stray, and nothing should go on without it.
+            named_idx = re.search(r"ubyte|idx[0-9]", file.parts[-1])
+            raise (InputError if named_idx else NotDataError)(f"{file.name} {reason}.")
     known = (kind for kind, signature in _SIGNATURES.items() if re.match(signature, head, re.DOTALL))
     return next(known, "picture" if has_picture_suffix(file.parts[-1]) else "text")

@@ -8,7 +8,7 @@ from melonink.errors import InputError
 from melonink.limits import MAX_IMAGES, MAX_LINE_LENGTH, MAX_UNPACKED_BYTES
 
 # What Excel and Windows write. A few words among numbers are too little to choose among a hundred encodings.
-_ENCODINGS = ["utf_8", "utf_16", "gbk", "cp1252", "cp1251"]
+_ENCODINGS = ["utf_8", "utf_16", "gbk", "cp1252"]
 _HEAD = 1 << 16
 _MOST_LINES = 2 * MAX_IMAGES + 100  # CR CR LF, a common accident on Windows, makes two lines of each
 
@@ -16,7 +16,7 @@ _MOST_LINES = 2 * MAX_IMAGES + 100  # CR CR LF, a common accident on Windows, ma
 def guess_encoding(content: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=_ENCODINGS).best()
+    match = from_bytes(content, threshold=1, cp_isolation=_ENCODINGS).best()
     return match.encoding if match else None
 
 
@@ -26,7 +26,7 @@ def encoding_of(file: File) -> str:
         head = head[: head.rfind(b"0") // 2 * 2]
     if encoding := guess_encoding(head):
         return encoding
-    raise NotDataError(f"{file.name} is not a kind of file that melonink reads; use CSV, IDX, npz or PNG.")
+    raise NotDataError(f"{file.name} is no file that melonink reads; use UTF-8 CSV, IDX, npz or PNG.")
 
 
 def lines(file: File, encoding: str) -> Iterator[tuple[int, str]]:
