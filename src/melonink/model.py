@@ -1,19 +1,19 @@
 """A network together with what its inputs and outputs mean."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from melonink import files, limits, model_file
+from melonink import limits, model_file
 from melonink.engine.architecture import Architecture
 from melonink.engine.layers import format_layers, parse_layers
 from melonink.engine.network import Network
 from melonink.errors import InputError
+from melonink.files import PathLike, write_atomically
 from melonink.history import History
 from melonink.recipe import Recipe
 from melonink.recognition import Recognition
@@ -90,11 +90,13 @@ class Model:
             raise InputError("This model was not trained on handwriting; read with one that was.")
         return read(open_picture(picture), self.network.score, self.classes, watch)
 
-    def teach(
-        self,
-        data: "files.PathLike | Dataset | Sequence[PictureSource] | PictureSource",
-        labels: ArrayLike | None = None,
-    ) -> "Model":
+    @overload
+    def teach(self, data: "PathLike | Dataset") -> "Model": ...
+    @overload
+    def teach(self, data: "PictureSource", labels: str | int) -> "Model": ...
+    @overload
+    def teach(self, data: "Iterable[PictureSource]", labels: ArrayLike) -> "Model": ...
+    def teach(self, data: Any, labels: ArrayLike | None = None) -> "Model":
         """A new model that knows one person's hand: `teach("drawings/")`, or `teach("seven.png", 7)`.
 
         With `labels`, `data` is a picture for each of them.
@@ -108,8 +110,9 @@ class Model:
         images = np.array([self.prepare(picture) for picture in pictures], np.uint8)
         return teach(self, Dataset.from_arrays(images, np.ravel(labels), self.ink))
 
-    def save(self, path: str | PathLike[str]) -> None:
-        files.write_atomically(Path(path), self.to_bytes())
+    def save(self, path: PathLike) -> None:
+        """Write one safetensors file. A kill or a full disk leaves the old file as it was."""
+        write_atomically(path, self.to_bytes())
 
     def to_bytes(self) -> bytes:
         architecture = self.network.architecture
@@ -170,7 +173,7 @@ class Model:
         return display.card(repr(self)[1:-1], layers, self.history._repr_html_())
 
 
-def load(path: str | PathLike[str] | None = None) -> Model:
+def load(path: PathLike | None = None) -> Model:
     """Open a model file, or without a path the digit model that comes with melonink."""
     path = DEFAULT_MODEL if path is None else Path(path)
     if not path.is_file():

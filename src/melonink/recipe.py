@@ -135,7 +135,8 @@ def _checked(name: str, value: Any, default: object) -> object:
     else:
         low, high = RANGES[name]
         whole = isinstance(default, int)
-        if isinstance(value, Integral if whole else Real) and low <= value <= high:
+        is_number = isinstance(value, Integral if whole else Real)
+        if is_number and low <= value <= high:
             return int(value) if whole else float(value)
         wanted = f"a {'whole ' * whole}number from {low:,} to {high:,}"
     raise InputError(f"{name} must be {wanted}, not {value!r:.40}.")

@@ -37,7 +37,7 @@ class Recognition:
         """The second likeliest class, when there is a label."""
         if self.label is None:
             return None
-        return self.classes[np.argsort(-self.probabilities, kind="stable")[1]]
+        return self.classes[int(np.argsort(-self.probabilities, kind="stable")[1])]
 
     def __str__(self) -> str:
         if self.label is None:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def predict(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Pictures, tables or folders.")],
+    files: Annotated[list[str], typer.Argument(metavar="FILE", help="Pictures, tables or folders.")],
     model_path: options.ModelPath = None,
     as_json: options.Json = False,
 ) -> None:

@@ -11,7 +11,7 @@ _CHECKED_ON = {"drawings": "your drawings, when left out of the teaching", "mnis
 
 
 def teach(
-    data: Annotated[list[str], typer.Argument(metavar="DATA...", help="One person's labelled drawings.")],
+    data: Annotated[list[str], typer.Argument(metavar="DATA", help="One person's labelled drawings.")],
     model_path: options.ModelPath = None,
     output: options.Output = None,
     as_json: options.Json = False,

@@ -26,7 +26,7 @@ def _preset_names(incomplete: str) -> list[str]:
 def train(
     data: Annotated[
         list[str] | None,
-        Argument(metavar="[DATA...]", help="Files and folders to merge; `mnist`, the default, is bundled."),
+        Argument(metavar="DATA", help="Files and folders to merge; `mnist`, the default, is bundled."),
     ] = None,
     preset: Annotated[
         str | None,

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from melonink.engine.threads import in_parallel
 from melonink.errors import InputError
+from melonink.model import PICTURE_SHAPE
 from melonink.recipe import Recipe
 from melonink.training.examples import Examples, Indices
 
@@ -21,8 +22,12 @@ def random_stream(recipe: Recipe, purpose: str, epoch: int = 0) -> np.random.Gen
 
 
 class Feed:
+    """The `training` part of `examples`, shuffled for each epoch and, if the recipe says so, distorted."""
+
     def __init__(self, examples: Examples, training: Indices, recipe: Recipe, threads: int | None) -> None:
-        if recipe.augment and (examples.inputs.shape[1:], examples.inputs.dtype) != ((28, 28), np.uint8):
+        if recipe.augment and (
+            examples.inputs.shape[1:] != PICTURE_SHAPE or examples.inputs.dtype != np.uint8
+        ):
             raise InputError("Only 28×28 pictures of bytes can be augmented; turn augmentation off.")
         self.repeats = max(1, -(-recipe.epoch_size // len(training)))
         self.epoch_size = self.repeats * len(training)
