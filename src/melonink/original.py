@@ -33,20 +33,19 @@ def dropout(shape: int | tuple[int, ...], rng: np.random.Generator) -> Array:
     return (rng.random(shape) < KEEP) / KEEP
 
 
-def forward(net: Weights, x: Array, drop: Array, softmax: bool = True) -> tuple[Array, Array]:
-    """b and ŷ. `drop` is all ones with the toggle off; `softmax=False` takes the first mistake out."""
+def forward(net: Weights, x: Array, drop: Array) -> tuple[Array, Array]:
+    """b and ŷ. `drop` is all ones with the toggle off."""
     _, b, _, y_hat = textbook.forward(net, x)
     # Mistake 2: dropout belongs on hidden units, and only in training. Here it silences the answer itself.
     y_hat = y_hat * drop
-    if softmax:
-        # Mistake 1: 5.10 takes ŷ(1 − ŷ) to be the sigmoid's slope. After this line it no longer is.
-        y_hat = np.exp(y_hat) / np.exp(y_hat).sum(axis=-1, keepdims=True)
+    # Mistake 1: 5.10 takes ŷ(1 − ŷ) to be the sigmoid's slope. After this line it no longer is.
+    y_hat = np.exp(y_hat) / np.exp(y_hat).sum(axis=-1, keepdims=True)
     return b, y_hat
 
 
-def step(net: Weights, last: Weights | None, x: Array, y: Array, drop: Array, softmax: bool = True) -> Step:
+def step(net: Weights, last: Weights | None, x: Array, y: Array, drop: Array) -> Step:
     """Train on one example. `last` is the previous step's change, which momentum carries on."""
-    b, y_hat = forward(net, x, drop, softmax)
+    b, y_hat = forward(net, x, drop)
     g, e = textbook.backward(net, b, y_hat, y)
     v, gamma, w, theta = textbook.changes(x, b, ETA_OUTPUT * g, ETA_HIDDEN * e, eta=1)
     if last is not None:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def explain(
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="A picture or a table.  [default: a 7 from MNIST]")
+        Path | None, typer.Argument(metavar="FILE", help="A picture or a table.  [default: a 7 from MNIST]")
     ] = None,
     model_path: Annotated[
         Path | None,

@@ -1,5 +1,7 @@
 """What a step is taken on: a model's weights in the book's form, and a digit worth looking at."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,8 +12,6 @@ from melonink.engine.network import Network
 from melonink.errors import InputError
 from melonink.model import BUNDLED, Model, load
 from melonink.textbook import Array, Weights
-
-_SEARCHED = 2000
 
 
 def book_model() -> Model:
@@ -57,15 +57,17 @@ def example(model: Model, image: NDArray[np.uint8], label: str | None = None) ->
     return x, np.array([float(name == label) for name in model.classes])
 
 
+@cache
 def unsure_digits() -> dict[str, NDArray[np.uint8]]:
-    """One of each digit from MNIST's test set that the book model gets right, but only just.
+    """For each digit, the most ordinary one in MNIST's test set that the book model is not quite sure of.
 
     On a digit that it is sure of, every g and e is all but zero and there is nothing to see.
     """
-    digits = mnist("test").take(np.arange(_SEARCHED))
-    *_, y_hat = textbook.forward(weights_of(book_model().network), inputs_of(digits.images))
-    distance = np.where(y_hat.argmax(axis=1) == digits.labels, np.abs(y_hat.max(axis=1) - 0.7), np.inf)
-    return {
-        name: digits.images[np.where(digits.labels == label, distance, np.inf).argmin()]
-        for label, name in enumerate(digits.classes)
-    }
+    digits, net = mnist("test"), weights_of(book_model().network)
+    chosen = {}
+    for label, name in enumerate(digits.classes):
+        images = digits.images[digits.labels == label]
+        y_hat = textbook.forward(net, inputs_of(images))[-1][:, label]
+        unsure = images[(y_hat > 0.6) & (y_hat < 0.85)]
+        chosen[name] = unsure[np.square(unsure - images.mean(axis=0)).sum(axis=(1, 2)).argmin()]
+    return chosen

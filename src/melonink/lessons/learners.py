@@ -53,7 +53,7 @@ def tiny(recipe: Recipe, sets: Sets) -> Iterator[Moment]:
         yield Moment(epoch * repeats, recipe.learning_rate, partial(_judge_one_output, network), network)
 
 
-def literal(recipe: Recipe, sets: Sets, softmax: bool, dropout: bool) -> Iterator[Moment]:
+def literal(recipe: Recipe, sets: Sets, dropout: bool) -> Iterator[Moment]:
     """The original program's own arithmetic and settings. Of the recipe it takes the epochs and the seed."""
     rng, masks = np.random.default_rng(recipe.seed).spawn(2)
     xs, targets = inputs_of(sets.training.inputs), np.eye(10)
@@ -63,15 +63,13 @@ def literal(recipe: Recipe, sets: Sets, softmax: bool, dropout: bool) -> Iterato
         return original.dropout(shape, masks) if dropout else np.ones(shape)
 
     def judge(net: textbook.Weights, examples: Examples) -> Outcome:
-        _, y_hat = original.forward(net, inputs_of(examples.inputs), drop(len(examples.labels), 10), softmax)
+        _, y_hat = original.forward(net, inputs_of(examples.inputs), drop(len(examples.labels), 10))
         losses = [textbook.error(*pair) for pair in zip(y_hat, targets[examples.labels], strict=True)]
         return Outcome(np.array(losses, np.float32), y_hat.argmax(axis=1).astype(np.int32))
 
     for epoch in range(recipe.epochs + 1):
         for k in rng.permutation(len(xs)) if epoch else ():
-            net, last, *_ = original.step(
-                net, last, xs[k], targets[sets.training.labels[k]], drop(10), softmax
-            )
+            net, last, *_ = original.step(net, last, xs[k], targets[sets.training.labels[k]], drop(10))
         yield Moment(epoch, original.ETA_OUTPUT, partial(judge, net))
 
 
@@ -88,7 +86,6 @@ def _judge_one_output(network: Network, examples: Examples) -> Outcome:
 LEARNERS: dict[str, Callable[[Recipe, Sets], Iterator[Moment]]] = {
     "engine": engine,
     "tiny": tiny,
-    "original": partial(literal, softmax=True, dropout=False),
-    "original with dropout": partial(literal, softmax=True, dropout=True),
-    "corrected": partial(literal, softmax=False, dropout=False),
+    "original": partial(literal, dropout=False),
+    "original with dropout": partial(literal, dropout=True),
 }

@@ -1,9 +1,11 @@
 """What a lesson's TOML file holds."""
 
+import json
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from melonink.recipe import Recipe
 
@@ -18,6 +20,7 @@ class Contender:
     name: Text
     learner: str  # a key of `learners.LEARNERS`
     recipe: Recipe
+    settings: str  # those that it changes, as they would stand in a recipe's file
 
 
 @dataclass(frozen=True)
@@ -55,9 +58,11 @@ def catalog() -> dict[str, Lesson]:
 def _read(path: Path) -> Lesson:
     file = tomllib.loads(path.read_text(encoding="utf-8"))
     shared, learner = Recipe.from_dict(file.pop("recipe")), file.pop("learner", "engine")
-    runs = {
-        key: Contender(run.pop("name"), run.pop("learner", learner), shared.changed(**run))
-        for key, run in file.pop("runs").items()
-    }
+    runs = {key: _contender(shared, **{"learner": learner} | run) for key, run in file.pop("runs").items()}
     claims = tuple(Claim(**claim) for claim in file.pop("claims"))
     return Lesson(measures=tuple(file.pop("measures")), runs=runs, claims=claims, **file)
+
+
+def _contender(shared: Recipe, name: Text, learner: str, **changes: Any) -> Contender:
+    settings = ", ".join(f"{setting} = {json.dumps(value)}" for setting, value in changes.items())
+    return Contender(name, learner, shared.changed(**changes), settings)

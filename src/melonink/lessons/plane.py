@@ -11,10 +11,10 @@ from melonink.training import Examples
 SIDE = 64
 
 
-def extent(points: Examples) -> tuple[float, float]:
-    """The range of both axes: the points, and a margin around them."""
-    low, high = float(points.inputs.min()), float(points.inputs.max())
-    return low - 0.15 * (high - low), high + 0.15 * (high - low)
+def extent(points: Examples) -> Array:
+    """(low, high) for each axis: the points, and a margin around them."""
+    low, high = points.inputs.min(axis=0), points.inputs.max(axis=0)
+    return np.column_stack([low - 0.2 * (high - low), high + 0.2 * (high - low)])
 
 
 def targets(points: Examples) -> Array:
@@ -24,9 +24,8 @@ def targets(points: Examples) -> Array:
 
 def landscape(net: Weights, points: Examples) -> Array:
     """ŷ at the centers of SIDE × SIDE cells, as a picture: x₁ grows to the right and x₂ upwards."""
-    low, high = extent(points)
-    axis = low + (np.arange(SIDE) + 0.5) * (high - low) / SIDE
-    *_, y_hat = textbook.forward(net, np.dstack(np.meshgrid(axis, axis[::-1])))
+    x1, x2 = (low + (np.arange(SIDE) + 0.5) * (high - low) / SIDE for low, high in extent(points))
+    *_, y_hat = textbook.forward(net, np.dstack(np.meshgrid(x1, x2[::-1])))
     return y_hat[..., 0]
 
 

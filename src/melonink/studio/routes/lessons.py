@@ -35,10 +35,12 @@ def _describe(lesson: Lesson) -> Json:
         "why": lesson.why,
         "measures": lesson.measures,
         "epochs": max(run.recipe.epochs for run in lesson.runs.values()),
-        "runs": [{"key": key, "name": run.name} for key, run in lesson.runs.items()],
+        "runs": [
+            {"key": key, "name": run.name, "settings": run.settings} for key, run in lesson.runs.items()
+        ],
         "plane": points
         and {
-            "extent": plane.extent(points),
+            "extent": plane.extent(points).tolist(),
             "x": points.inputs.tolist(),
             "y": plane.targets(points).tolist(),
         },

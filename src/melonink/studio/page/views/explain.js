@@ -55,7 +55,7 @@ export async function mount(root, signal) {
   }
 
   function startAnew() {
-    path = {};
+    [step, path] = [undefined, {}];
     copy.reset();
     ask();
   }
@@ -69,7 +69,7 @@ export async function mount(root, signal) {
   const follow = pathFields(choose);
   const words = h("div", { class: "explain-detail stack", "aria-live": "polite" });
   const code = h("div", { class: "stack tight" });
-  const tables = h("div", { class: "stack tight" });
+  const tables = h("div", { class: "stack explain-ledger" });
   const everything = h("details", { ontoggle: show }, h("summary", {}, t.everyNumber), tables);
   const trouble = h("div", { class: "explain-trouble" }, loading());
   const bench = h("div", { hidden: true },
@@ -113,6 +113,6 @@ function pathFields(choose) {
     }
   }
 
-  const labels = fields.map(({ key, input }) => h("label", {}, math(`${key} =`), input));
+  const labels = fields.map(({ key, input }) => h("label", {}, h("span", {}, math(`${key} = `)), input));
   return Object.assign(h("div", { class: "explain-path" }, h("span", { class: "muted" }, t.following), labels), { show });
 }

@@ -10,7 +10,7 @@ export default {
   weights: "Starting weights",
   trained: "Trained",
   random: "Random",
-  otherRandom: "Draw again",
+  otherRandom: "Other weights",
   softmaxModel: "This model was trained with softmax outputs. Here its outputs are the book’s sigmoids.",
 
   theStep: "The step",
@@ -57,7 +57,7 @@ export default {
     },
     delta_w: {
       title: "A weight into an output moves",
-      meaning: "It moves against its gradient, by 5.6: the more its output missed, and the louder its hidden unit spoke, the further.",
+      meaning: "It moves against its gradient, by 5.6. The more its output missed and the louder its hidden unit spoke, the further it goes.",
     },
     delta_gamma: {
       title: "A hidden unit’s threshold moves",
@@ -65,7 +65,7 @@ export default {
     },
     delta_v: {
       title: "A weight into a hidden unit moves",
-      meaning: "Only weights under ink move, so the change is a faint copy of the digit.",
+      meaning: "Only weights under ink move, so the change is a copy of the digit, scaled by $η e_h$.",
     },
     y_hat_after: {
       title: "The new answer",
@@ -84,7 +84,7 @@ export default {
   miss: "It is the derivative of 5.4, with its sign turned. Another loss replaces that factor and nothing else. Cross-entropy’s cancels the slope, so an output that is sure and wrong still learns.",
   losses: { squared: "Squared error (5.4)", cross_entropy: "Cross-entropy" },
   routesTitle: "Why there is a sum",
-  routes: "$w_hj$ reaches the error through one output. But $b_h$ feeds all of them, so it reaches the error along every line that is lit, and the chain rule adds those routes up.",
+  routes: "$w_hj$ reaches the error through one output. But $b_h$ feeds all of them, so it reaches the error along every line that is lit, and the chain rule adds up a term $w_hj g_j$ for each:",
   chainOfW: "The chain rule (5.7)",
   chainOfV: "The chain rule, through every output",
   everyOutput: "The first factor has a term $−g_j w_hj$ for each output:",
@@ -121,6 +121,7 @@ export default {
   applied: (/** @type {number} */ steps, /** @type {string} */ first, /** @type {string} */ now) =>
     `${steps} ${steps === 1 ? "step has" : "steps have"} taken $E_k$ from $${first}$ to $${now}$.`,
   enough: " That is as many as this page takes; reset to start again.",
+  alreadySure: " The network is already sure of this digit. For larger numbers, choose Random or another answer.",
   lossCurve: "The error after each step",
   steps: "steps",
 };

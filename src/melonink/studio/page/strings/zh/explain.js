@@ -65,7 +65,7 @@ export default {
     },
     delta_v: {
       title: "更新输入层到隐层的连接权",
-      meaning: "只有着墨处的连接权会变，所以更新量就是这个数字淡淡的影子。",
+      meaning: "只有着墨处的连接权会变，所以更新量就是这个数字本身乘以 $η e_h$。",
     },
     y_hat_after: {
       title: "更新后的输出",
@@ -84,7 +84,7 @@ export default {
   miss: "它是式 (5.4) 的导数取负。换一种损失函数，变的只有这一个因子。交叉熵的导数恰好约去斜率，所以错得很有把握的输出也照样能学。",
   losses: { squared: "均方误差 (5.4)", cross_entropy: "交叉熵" },
   routesTitle: "为什么要求和",
-  routes: "$w_hj$ 只经过一个输出影响误差，而 $b_h$ 连着所有输出：它沿每一条亮起的线都能影响误差，链式法则要把这些路径加起来。",
+  routes: "$w_hj$ 只经过一个输出影响误差，而 $b_h$ 连着所有输出：它沿每一条亮起的线都能影响误差，链式法则为每条路径加上一项 $w_hj g_j$：",
   chainOfW: "链式法则：式 (5.7)",
   chainOfV: "链式法则：经过每一个输出",
   everyOutput: "第一个因子中，每个输出各占一项 $−g_j w_hj$：",
@@ -121,6 +121,7 @@ export default {
   applied: (/** @type {number} */ steps, /** @type {string} */ first, /** @type {string} */ now) =>
     `更新 ${steps} 次后，$E_k$ 从 $${first}$ 变为 $${now}$。`,
   enough: "已达本页的次数上限；还原后可重新开始。",
+  alreadySure: "网络对这个数字已经很有把握。想看到更大的数值，可以选“随机”，或换一个答案。",
   lossCurve: "每次更新后的误差",
   steps: "更新次数",
 };

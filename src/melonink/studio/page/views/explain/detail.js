@@ -2,7 +2,7 @@
 
 import { h } from "../../dom.js";
 import { scrolling } from "../../widgets/controls.js";
-import { aligned, breakable, figure, math, number, prose, svg, svgSymbol, table } from "./math.js";
+import { aligned, breakable, figure, largest, math, number, prose, svg, svgSymbol, table } from "./math.js";
 import { STAGES, SYMBOLS } from "./stages.js";
 import { t } from "./strings.js";
 
@@ -39,12 +39,12 @@ function closerLook(step, name, sigmoid) {
         h("div", { class: "explain-losses" }, /** @type {const} */ (["squared", "cross_entropy"]).map((loss) =>
           h("div", {}, h("span", { class: "muted" }, t.losses[loss]), step.other_losses[loss].map((line) => math(line, true))))));
     case "e":
-      return aside(t.routesTitle, h("p", {}, prose(t.routes)));
+      return aside(t.routesTitle, h("p", {}, prose(t.routes)), routes(step.routes.map(({ share }) => -share)));
     case "delta_w":
       return aside(t.chainOfW, chain(step.chain_w));
     case "delta_v":
       return aside(t.chainOfV, chain(step.chain_v), h("p", {}, prose(t.everyOutput)),
-        h("div", { class: "explain-routes" }, breakable(step.routes.map(({ share }) => operand(share)).join(" + "))));
+        routes(step.routes.map(({ share }) => share)));
     case "y_hat_after":
       return aside(step.loss_after > step.loss_before ? t.rose : t.fell,
         table([t.quantity, t.before, t.after], [
@@ -59,8 +59,14 @@ function closerLook(step, name, sigmoid) {
 /** @param {string} title @param {...Child} children */
 const aside = (title, ...children) => h("div", { class: "explain-aside" }, h("h3", {}, title), ...children);
 
-/** @param {number} value */
-const operand = (value) => (value < 0 ? `(${figure(value)})` : figure(value));
+/** A sum's term for each output. The terms that matter are tinted. @param {number[]} terms */
+function routes(terms) {
+  const most = largest(terms);
+  return h("ol", { class: "explain-routes" }, terms.map((term, j) => {
+    const style = { "--sign": term < 0 ? "var(--blue)" : "var(--melon)", "--size": `${(30 * Math.abs(term)) / most}%` };
+    return h("li", { style }, h("b", {}, j), number(term, Math.abs(term) < 1e-3 ? 1 : 3));
+  }));
+}
 
 /** The factors side by side, then their product beside the gradient that was measured. @param {Chain} chain */
 function chain({ weight, factors, product, measured, gap, nudge }) {

@@ -1,7 +1,7 @@
 /** The network as Fig. 5.7 draws it, inputs below and outputs above, with the part at work lit. */
 
 import { fill } from "../../dom.js";
-import { svg, svgSymbol } from "./math.js";
+import { largest, svg, svgSymbol } from "./math.js";
 import { SYMBOLS } from "./stages.js";
 import { t } from "./strings.js";
 
@@ -26,7 +26,7 @@ export function diagram(choose) {
     const pixel = { ...pixelAt(i, left), r: 3, index: i };
     const changing = stage.phase === "update";
 
-    /** A line for each weight, as thick as it is large. @param {Unit[]} ends @param {Unit} hub
+    /** A line for each weight, as thick as its value is large. @param {Unit[]} ends @param {Unit} hub
      * @param {number[]} values @param {"h" | "j"} key */
     function fan(ends, hub, values, key) {
       const most = largest(values);
@@ -34,7 +34,7 @@ export function diagram(choose) {
         const [value, d] = [values[end.index], `M${end.x} ${end.y}L${hub.x} ${hub.y}`];
         const size = Math.abs(value) / most;
         return svg("g", { class: "weight", onclick: () => choose({ [key]: end.index }, "delta_w") },
-          svg("path", { d, class: signOf(value), "stroke-width": 0.3 + 2 * size, opacity: 0.12 + 0.7 * size }),
+          svg("path", { d, class: signOf(value), "stroke-width": 0.5 + 2 * size, opacity: (key === "j" ? 0.45 : 0.15) + 0.55 * size }),
           svg("path", { d, class: "reach" }));
       });
     }
@@ -69,7 +69,7 @@ export function diagram(choose) {
         svg("rect", { ...frame, rx: 5, class: "ground" }),
         svg("image", { ...frame, href, onclick }),
         svg("rect", { x: spot.x - 3.5, y: spot.y - 3.5, width: 7, height: 7, class: "spot" }),
-        symbols.map((symbol, place) => svg("text", { x: x + PICTURE / 2 + 22 * place - 11 * (symbols.length - 1), y: HEIGHT - 10 }, svgSymbol(symbol))));
+        symbols.map((symbol, place) => svg("text", { x: x + PICTURE / 2 + 16 * place - 8 * (symbols.length - 1), y: HEIGHT - 10 }, svgSymbol(symbol))));
     }
 
     /** The chosen path's weight. @param {Unit} from @param {Unit} to @param {string} symbol @param {boolean} lit
@@ -101,7 +101,7 @@ export function diagram(choose) {
       svg("path", { class: "web", d: hidden.flatMap((a) => outputs.map((b) => `M${a.x} ${a.y}L${b.x} ${b.y}`)).join("") }),
       svg("path", { class: stage.lit === "v" ? "cone lit" : "cone", d: `M${left} ${PICTURE_Y}L${unit.x} ${unit.y}L${left + PICTURE} ${PICTURE_Y}Z` }),
       stage.lit === "w" && fan(hidden, output, changing ? step.delta_w : step.w, "h"),
-      back && fan(outputs, unit, step.routes.map((route) => route.w), "j"),
+      back && fan(outputs, unit, step.routes.map((route) => -route.share), "j"),
       picture(step.maps.v, 0, ["v_ih"], "delta_v"),
       picture(step.seen, left, ["x_i"]),
       changing
@@ -147,9 +147,6 @@ const pixelAt = (i, left) => ({
   x: left + (((i % SIDE) + 0.5) * PICTURE) / SIDE,
   y: PICTURE_Y + ((Math.floor(i / SIDE) + 0.5) * PICTURE) / SIDE,
 });
-
-/** @param {number[]} values */
-const largest = (values) => values.reduce((most, value) => Math.max(most, Math.abs(value)), Number.MIN_VALUE);
 
 /** @param {number} value */
 const signOf = (value) => (value < 0 ? "negative" : "positive");

@@ -8,6 +8,8 @@ import { t } from "./strings.js";
 
 /** @import { Step } from "./stages.js" */
 
+const LEARNED = 0.001;
+
 /** @param {number} mostSteps @param {AbortSignal} signal @param {() => void} onChange */
 export function learning(mostSteps, signal, onChange) {
   let eta = 0.1;
@@ -46,7 +48,8 @@ export function learning(mostSteps, signal, onChange) {
     const steps = losses.length - 1;
     const [first, now] = [figure(losses[0]), figure(losses[steps])];
     fill(status, prose(steps ? t.applied(steps, first, now) : t.notApplied(now, figure(loss_after))),
-      steps >= mostSteps && t.enough);
+      steps >= mostSteps && t.enough,
+      !steps && losses[0] < LEARNED && t.alreadySure);
     curve.hidden = !steps;
     undo.ariaDisabled = String(!steps);
     once.ariaDisabled = often.ariaDisabled = String(steps >= mostSteps);

@@ -47,12 +47,16 @@ function token({ groups = {}, index: position }, text) {
   // In this notation a sign stands between spaces only when it joins two terms.
   if (sign) return /[=+−×/]/.test(sign) && text[position + 1] === " " ? m("mo", { form: "infix" }, sign) : tight(sign);
 
-  const lower = index && m(/\d/.test(index) ? "mn" : "mi", {}, index);
+  const lower = index && m("mrow", {}, index.split(/([a-z]+)/).map((part, place) => part && m(place % 2 ? "mi" : "mn", {}, part)));
   if (symbol === "Σ") return m("munder", { class: "sum" }, m("mo", {}, symbol), lower);
   const upright = symbol === "Δ" || symbol === "pixel";
   const base = m("mi", { mathvariant: upright && "normal" }, symbol + (prime ?? ""));
-  return m("mrow", { class: text[position - 1] === " " && "spaced" }, lower ? m("msub", {}, base, lower) : base);
+  return m("mrow", { class: text[position - 1] === " " && "spaced" }, lower ? m("msub", {}, level(base), lower) : base);
 }
+
+/** Without this, a letter with a tail such as g would push its subscript lower than its neighbours'.
+ * @param {Element} letter */
+const level = (letter) => m("mpadded", { depth: "0px" }, letter);
 
 /** @param {string} sign */
 const tight = (sign) => m("mo", { lspace: 0, rspace: 0, stretchy: "false" }, sign);
@@ -61,10 +65,14 @@ const tight = (sign) => m("mo", { lspace: 0, rspace: 0, stretchy: "false" }, sig
 export const math = (text, large = false) => m("math", { displaystyle: String(large) }, row(text));
 
 /** A sentence whose formulas stand between dollar signs. @param {string} text */
-export const prose = (text) => text.split("$").map((part, index) => (index % 2 ? math(part) : part));
+export const prose = (text) =>
+  text.split(/(\$[^$]+\$\p{P}?)/u).map((part) => {
+    const [words, formula, punctuation] = part.split("$");
+    return formula ? h("span", { class: "unbroken" }, math(formula), punctuation) : words;
+  });
 
 /** A formula that may break before each plus, which MathML cannot do by itself. @param {string} text */
-export const breakable = (text) => h("span", { class: "terms" }, text.split(/ (?=\+ )|(?<=×) (?=\[)/).map((part) => math(part, true)));
+export const breakable = (text) => h("span", { class: "terms" }, text.split(/ (?=\+ [^…]|× \[)/).map((part) => math(part, true)));
 
 /** "a = b = c" with each equals sign on a line of its own, under the one before. @param {string} text */
 export function aligned(text) {
@@ -81,6 +89,9 @@ export function figure(value, digits = 4) {
 
 /** @param {number} value */
 export const number = (value, digits = 4) => math(figure(value, digits));
+
+/** The size to which a picture of these values is scaled. @param {number[]} values */
+export const largest = (values) => values.reduce((most, value) => Math.max(most, Math.abs(value)), Number.MIN_VALUE);
 
 /**
  * A table whose first column names the rows.

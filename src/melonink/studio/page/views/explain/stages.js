@@ -79,7 +79,7 @@ export function rail(signal, onChange) {
 
   const stops = STAGES.map(({ name }, place) => {
     const title = t.stages[name].title;
-    return button(math(SYMBOLS[name].split("_")[0]), () => go(place), { "aria-label": title, title });
+    return button(h("span", {}, math(SYMBOLS[name].split("_")[0])), () => go(place), { "aria-label": title, title });
   });
   const back = button("←", () => go(index - 1), { "aria-label": t.back, title: t.back });
   const next = button(`${t.next} →`, () => go(index + 1), { class: "primary" });
