@@ -1,4 +1,4 @@
-"""One harness for every layer and loss: values against the reference, gradients against central differences."""
+"""One harness for every layer and loss: values against a reference, gradients against differences."""
 
 import numpy as np
 import pytest

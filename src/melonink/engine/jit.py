@@ -14,6 +14,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import caching, ccallback, codegen, types
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -99,7 +100,8 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: object, context: object) -> object:
         with suppress(Exception):  # unpickling a damaged file can raise anything
-            if (compiled := super().load_overload(signature, context)) is not None:
+            rtsys.initialize(context)  # all that cached code needs; Numba would import its whole compiler
+            if (compiled := self._load_overload(signature, context)) is not None:
                 return compiled
         _announce()
         return None

@@ -50,7 +50,7 @@ class Network:
     def random(
         cls, architecture: Architecture, rng: np.random.Generator, uniform: tuple[float, float] | None = None
     ) -> Self:
-        """Weights and biases drawn from `uniform`; or else weights that keep the signal's size, and no biases."""
+        """Weights and biases from `uniform`; or else weights that keep the signal's size, and no biases."""
         tensors: dict[str, ArrayLike] = {}
         for name, shape in architecture.tensor_shapes.items():
             index, kind = name.split(".")
@@ -144,8 +144,11 @@ class _Pass:
         self.y = self.last.view(self.last.values)
         if depth is None:
             self.output = add_loss(plan, architecture.loss, architecture.classes, self.last)
-            self.probabilities = self.output.probabilities.reshape(plan.capacity, -1)
+            self.probabilities = self.output.probabilities.reshape(plan.capacity, -1)[
+                :, : architecture.classes
+            ]
         self._forward = Sequential(plan, plan.forward)
+        Sequential(plan, plan.start).run(0)
 
     def forward(self, examples: NDArray[Any]) -> None:
         x = self.x[: len(examples)]
@@ -161,7 +164,6 @@ class _Backward(_Pass):
         super().__init__(network, plan, len(network.architecture.layers), input_deltas=True)
         self._classes = network.architecture.classes
         self._backward = Sequential(plan, plan.backward)
-        Sequential(plan, plan.start).run(1)
 
     def gradient(self, example: NDArray[Any], direction: ArrayLike) -> Floats:
         self.forward(example[None])
@@ -182,7 +184,8 @@ def as_examples(architecture: Architecture, x: ArrayLike) -> NDArray[Any]:
 
 def as_labels(architecture: Architecture, labels: ArrayLike, count: int) -> Ints:
     """Kernels do not check their indices, so this does."""
-    known, lowest = np.asarray(labels), -architecture.rejects
+    yes_or_no = (architecture.classes, architecture.loss) == (1, "squared")  # whose target for -1 is 0
+    known, lowest = np.asarray(labels), -(architecture.rejects or yes_or_no)
     if known.shape != (count,) or (count and not lowest <= known.min() <= known.max() < architecture.classes):
         raise InputError(
             f"Each of the {count} examples needs a label from {lowest} to {architecture.classes - 1}."

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from melonink.engine.jit import LANES
 from melonink.engine.kernels.operation import Batch, Call, Job, When
 from melonink.engine.kernels.plan import Plan, floats
 from melonink.engine.kernels.record import Table, pack
@@ -29,8 +30,8 @@ def new_job(plan: Plan) -> Job:
         gradient=floats(sizes["gradient"]),
         spare=floats(sizes["spare"]),
         starts=np.zeros(sizes["starts"] + 1, np.int32),
-        offsets=np.zeros(sizes["entries"], np.int32),
-        values=floats(sizes["entries"]),
+        offsets=np.zeros(sizes["entries"] + LANES, np.int32),
+        values=floats(sizes["entries"] + LANES),
     )
 
 

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from melonink.engine.architecture import Architecture
-from melonink.engine.kernels import online
 from melonink.engine.kernels.feed import add_feed
 from melonink.engine.kernels.loss import add_loss
 from melonink.engine.kernels.operation import Batch, When
@@ -23,6 +22,8 @@ from melonink.errors import DivergedError, InputError
 
 MOST_EXAMPLES = 256
 """In the buffers at once. A larger batch goes through in parts, which batch norm measures one by one."""
+MOST_STEPS = 1 << 14
+"""In one job, which bounds the table of its batches."""
 
 
 class Trainer:
@@ -50,9 +51,9 @@ class Trainer:
     @property
     def steps_per_call(self) -> int:
         """Steps that take under a tenth of a second, so that the caller can show progress and heed Ctrl-C."""
-        update = 0 if online.applies(self._plan) else 8 * sum(self.architecture.parameter_counts)
+        update = sum(self.architecture.parameter_counts) * (1 if self.batch_size == 1 else 8)
         work = self.batch_size * (self.architecture.multiply_adds + 20_000) + update
-        return int(np.clip(2_000_000_000 // work, 1, online.MOST_STEPS))
+        return int(np.clip(2_000_000_000 // work, 1, MOST_STEPS))
 
     def run(self, x: ArrayLike, labels: ArrayLike, order: ArrayLike, rates: ArrayLike) -> Outcome:
         """Train on x[order] in batches, with a learning rate for each. The last batch may be short.
@@ -72,9 +73,9 @@ class Trainer:
         }
         outcome = Outcome(np.zeros(len(chosen), np.float32), np.zeros(len(chosen), np.int32))
         step_rates = np.broadcast_to(rates, -(-len(chosen) // self.batch_size))
-        for step in range(0, len(step_rates), online.MOST_STEPS):
-            part = slice(step * self.batch_size, (step + online.MOST_STEPS) * self.batch_size)
-            batches = self._batches(len(chosen[part]), step_rates[step : step + online.MOST_STEPS])
+        for step in range(0, len(step_rates), MOST_STEPS):
+            part = slice(step * self.batch_size, (step + MOST_STEPS) * self.batch_size)
+            batches = self._batches(len(chosen[part]), step_rates[step : step + MOST_STEPS])
             self._program.run(
                 batches,
                 order=chosen[part],
@@ -82,7 +83,7 @@ class Trainer:
                 answers=outcome.answers[part],
                 **given,
             )
-            self._age += len(step_rates[step : step + online.MOST_STEPS])
+            self._age += len(step_rates[step : step + MOST_STEPS])
         if not all(np.isfinite(numbers).all() for numbers in (outcome.losses, *self._plan.tensors.values())):
             raise DivergedError("Training diverged: lower the learning rate.")
         return outcome

@@ -36,7 +36,7 @@ def relu_backward(layer: Elementwise, batch: Batch, job: Job, begin: int, end: i
 @Operation
 def sigmoid(layer: Elementwise, batch: Batch, job: Job, begin: int, end: int) -> None:
     for i in range(begin * layer.stride, end * layer.stride, LANES):
-        store(layer.y, i, 1 / (1 + _exp(0 - load(layer.x, i))))
+        store(layer.y, i, logistic(load(layer.x, i)))
 
 
 @Operation
@@ -49,7 +49,7 @@ def sigmoid_backward(layer: Elementwise, batch: Batch, job: Job, begin: int, end
 @Operation
 def tanh(layer: Elementwise, batch: Batch, job: Job, begin: int, end: int) -> None:
     for i in range(begin * layer.stride, end * layer.stride, LANES):
-        store(layer.y, i, 1 - 2 / (1 + _exp(2 * load(layer.x, i))))
+        store(layer.y, i, 1 - 2 / (1 + exp(2 * load(layer.x, i))))
 
 
 @Operation
@@ -67,8 +67,13 @@ OPERATIONS = {
 
 
 @inner
-def _exp(x: Vector) -> Vector:
-    """eˣ = 2ᵏ eʳ, with k so chosen that r is small and Taylor's series short. Beyond ±30, a unit is saturated."""
+def logistic(x: Vector) -> Vector:
+    return 1 / (1 + exp(0 - x))
+
+
+@inner
+def exp(x: Vector) -> Vector:
+    """eˣ = 2ᵏ eʳ, where k keeps r small and Taylor's series short. Beyond ±30, a unit is saturated."""
     x = where(x > 30, 30, where(x < -30, -30, x))
     k = floor(x * (1 / math.log(2)) + 0.5)
     r = x - k * math.log(2)

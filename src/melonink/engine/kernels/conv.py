@@ -1,6 +1,6 @@
 """Convolution: a dense layer that is applied, with the same weights, to the patch at every position p.
 
-    forward         y[p, j]    = bias[j] + Σ_t x[p + t] · w[t, j]       t runs over the patch's pixels and channels
+    forward         y[p, j]    = bias[j] + Σ_t x[p + t] · w[t, j]       t: the patch's pixels and channels
     backward        δx[p + t] += Σ_j δ[p, j] · w[t, j]
     gradient        δw[t, j]   = Σ_p δ[p, j] · x[p + t]
 
@@ -11,6 +11,7 @@ on such runs, and so on "filters": w turned to [channel j][row of the patch][run
 from dataclasses import dataclass
 
 from melonink.engine.jit import LANES
+from melonink.engine.kernels import winograd
 from melonink.engine.kernels.operation import Batch, Call, Job, Operation, When
 from melonink.engine.kernels.optimizers import add_tensor, add_update
 from melonink.engine.kernels.plan import Plan, Signal, Source, floats, grid, whole_vectors
@@ -81,15 +82,16 @@ def shard_gradient(layer: ConvBuffers, batch: Batch, job: Job, begin: int, end: 
 
 @Operation
 def gradient(layer: ConvBuffers, batch: Batch, job: Job, begin: int, end: int) -> None:
-    """Sum the shards' gradients for one row of the patch, and turn them into the rows `begin:end` of δw."""
-    start = at(layer.places, begin)
-    clear(job.gradient, 0, (end - begin) * layer.pitch)
+    """Sum the shards' gradients, and turn them into δw."""
+    size = len(layer.patch_rows) * layer.run
+    clear(job.gradient, 0, len(layer.taps) * layer.pitch)
     for j in range(len(layer.channels)):
-        for i in range(0, layer.run, LANES):
-            place = at(layer.filter_rows, j) + start + i
-            store(job.spare, i, over_shards(layer.partial, place, len(layer.filters), layer.shard, batch))
-        for t in range(begin, end):
-            put(job.gradient, (t - begin) * layer.pitch + j, at(job.spare, at(layer.places, t) - start))
+        for i in range(0, size, LANES):
+            store(
+                job.spare, i, over_shards(layer.partial, j * size + i, len(layer.filters), layer.shard, batch)
+            )
+        for t in range(len(layer.taps)):
+            put(job.gradient, t * layer.pitch + j, at(job.spare, at(layer.places, t)))
 
 
 @Operation
@@ -101,27 +103,28 @@ def refresh_filters(layer: ConvBuffers, batch: Batch, job: Job, begin: int, end:
 
 
 def add_conv(plan: Plan, layer: Conv, source: Source, x: Signal) -> Signal:
-    wants_deltas = x.wants_deltas or plan.optimizer is not None
-    y = plan.signal(layer.output_shape(x.shape), whole_vectors(layer.channels), wants_deltas)
-    buffers = add_filters(plan, layer, source, x, y)
-    plan.forward.append(Call(forward, buffers))
-    if x.wants_deltas:
-        plan.add_backward(Call(backward, buffers))
+    buffers, y = add_maps(plan, layer, source, x)
     if plan.optimizer:
         plan.add_backward(Call(shard_gradient, buffers))
+    if x.wants_deltas:
+        plan.add_backward(Call(backward, buffers))
     return y
 
 
-def add_filters(plan: Plan, layer: Conv, source: Source, x: Signal, y: Signal) -> ConvBuffers:
-    """Lay out a convolution, and let its weights learn from the gradients that the shards will leave."""
-    height, width, _ = layer.output_shape(x.shape)
+def add_maps(
+    plan: Plan, layer: Conv, source: Source, x: Signal, pooled: Signal | None = None
+) -> tuple[ConvBuffers, Signal]:
+    """Add the forward pass, and let the weights learn from the gradients that the shards will leave."""
+    height, width, _ = shape = layer.output_shape(x.shape)
+    wants_deltas = x.wants_deltas or plan.optimizer is not None
+    y = plan.signal(shape, whole_vectors(layer.channels), wants_deltas and not pooled)
     if layer.same:
         x = add_margin(plan, x, layer.size - 1)
     step, run = x.shape[1] * x.pitch, whole_vectors(layer.size * x.pitch)
     patch_row = ((layer.size, x.pitch), (x.shape[2], 1))
     taps = grid((layer.size, step), *patch_row)
     w = add_tensor(plan, source, "weight", y.pitch)
-    filters = floats(layer.channels * layer.size * run * y.wants_deltas)
+    filters = floats(layer.channels * layer.size * run * wants_deltas)
     buffers = ConvBuffers(
         x=x.values,
         x_deltas=x.deltas,
@@ -131,9 +134,9 @@ def add_filters(plan: Plan, layer: Conv, source: Source, x: Signal, y: Signal) -
         taps=taps,
         w=w.values,
         w_rows=grid((len(taps), y.pitch)),
-        bias=add_bias(plan, source, y),
+        bias=add_bias(plan, source, pooled or y),
         y=y.values,
-        deltas=y.deltas,
+        deltas=(pooled or y).deltas,
         y_rows=grid((plan.capacity * height * width, y.pitch)),
         positions=height * width,
         pitch=y.pitch,
@@ -145,11 +148,13 @@ def add_filters(plan: Plan, layer: Conv, source: Source, x: Signal, y: Signal) -
         partial=floats(plan.shards * filters.size * (plan.optimizer is not None)),
         shard=plan.shard,
     )
-    plan.reserve(spare=run)
-    for first in range(0, len(taps), len(taps) // layer.size):
-        rows = range(first, first + len(taps) // layer.size)
-        refresh = [Call(refresh_filters, buffers, rows, When.STEP_ENDS)] * x.wants_deltas
-        plan.start += refresh
-        if plan.optimizer:
-            add_update(plan, Call(gradient, buffers, rows), w, *refresh)
-    return buffers
+    plan.reserve(spare=layer.size * run)
+    refresh = [Call(refresh_filters, buffers, range(len(taps)), When.STEP_ENDS)] * x.wants_deltas
+    if winograd.pays(x, y, layer.size):
+        refresh.append(winograd.add_forward(plan, x, y, layer.size, w.values, buffers.bias))
+    else:
+        plan.forward.append(Call(forward, buffers))
+    plan.start += refresh
+    if plan.optimizer:
+        add_update(plan, Call(gradient, buffers, range(len(taps))), w, *refresh)
+    return buffers, y

@@ -8,20 +8,25 @@ Four pixels in five are blank, and ReLU blanks half of its units. With w stored 
 means a whole row of work to skip, both forward and in the gradient.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from melonink.engine.jit import LANES, inner
 from melonink.engine.kernels import online
-from melonink.engine.kernels.operation import Batch, Call, Job, Operation
-from melonink.engine.kernels.optimizers import add_tensor, add_update
+from melonink.engine.kernels.operation import Batch, Call, Job, Operation, When
+from melonink.engine.kernels.optimizers import add_tensor, add_update, keep_gradient
 from melonink.engine.kernels.plan import Plan, Signal, Source, grid, whole_vectors
-from melonink.engine.kernels.products import clear, compress, fill_rows, multiply, multiply_sparse
+from melonink.engine.kernels.products import clear, fill_rows, multiply
 from melonink.engine.kernels.record import Floats, Ints
+from melonink.engine.kernels.shuffles import lanes, row_totals, total, turned
+from melonink.engine.kernels.sparse import compress, gather
 from melonink.engine.kernels.sums import add_bias
-from melonink.engine.kernels.vector import at, put
+from melonink.engine.kernels.vector import at, load, load_rows, pick, put, store, store_rows, where, zeros
 from melonink.engine.layers import Dense
 
-SPARSE = 0.4  # with a smaller share of nonzero inputs, skipping the zeros beats the dense product
+SPARSE = 0.45  # with a smaller share of nonzero inputs, skipping the zeros beats the dense product
+BLOCK = 96  # rows of w that stay in the cache while the examples go by
 
 
 @dataclass(frozen=True)
@@ -31,76 +36,88 @@ class DenseBuffers:
     x_rows: Ints  # where each example starts in x
     taps: Ints  # where each input is within an example
     w: Floats
-    w_rows: Ints
+    w_rows: Ints  # where each input's row starts in w
+    slots: Ints  # likewise, for each place within an example: one that holds no input has a row of zeros
     bias: Floats
     y: Floats
     deltas: Floats
     y_rows: Ints
     pitch: int  # of w and y
     pieces: Ints  # where each vector of units starts in their rows
-    units: Ints  # 0, 1, 2, ...
-    turned_rows: Ints  # where each row starts in a matrix that has a column for each example of a shard
+    turned_rows: Ints  # where each input's row starts when x is transposed
 
 
 @Operation
 def forward(layer: DenseBuffers, batch: Batch, job: Job, begin: int, end: int) -> None:
     x_rows, y_rows = layer.x_rows[begin:end], layer.y_rows[begin:end]
     fill_rows(layer.y, y_rows, layer.bias)
-    _multiply(layer.y, y_rows, layer.x, x_rows, layer.taps, layer.w, layer.w_rows, layer.pieces, job)
+    if len(x_rows) >= 4 and not _sparse(layer, x_rows):
+        width = len(layer.pieces) * LANES
+        multiply(layer.y, y_rows, layer.x, x_rows, layer.taps, layer.w, layer.w_rows, width)
+        return
+    block = BLOCK if len(x_rows) >= 4 else len(layer.slots)
+    for t in range(0, len(layer.slots), block):
+        compress(job, layer.x[t:], x_rows, layer.slots[t : t + block])
+        gather(layer.y, y_rows, layer.pieces, job, layer.w, layer.pieces)
 
 
 @Operation
 def gradient(layer: DenseBuffers, batch: Batch, job: Job, begin: int, end: int) -> None:
     """The rows `begin:end` of δw, over the whole batch: no thread needs a copy of it."""
-    x_rows, rows = layer.x_rows[: batch.count], layer.w_rows[: end - begin]
+    x_rows, taps, rows = layer.x_rows[: batch.count], layer.taps[begin:end], layer.w_rows[: end - begin]
     clear(job.gradient, 0, (end - begin) * layer.pitch)
-    _multiply(
-        job.gradient,
-        rows,
-        layer.x,
-        layer.taps[begin:end],
-        x_rows,
-        layer.deltas,
-        layer.y_rows,
-        layer.pieces,
-        job,
-    )
+    if not _sparse(layer, x_rows):
+        multiply(
+            job.gradient, rows, layer.x, taps, x_rows, layer.deltas, layer.y_rows, len(layer.pieces) * LANES
+        )
+        return
+    square, t = zeros(LANES, LANES), 0
+    while t < len(taps):  # transpose these inputs, to list the examples that have each
+        turned_rows = pick(layer.turned_rows, t, square)
+        for n in range(0, batch.count, LANES):
+            inputs = turned(load_rows(layer.x, pick(x_rows, n, square), at(taps, t)))
+            store_rows(job.spare, turned_rows, n, where(lanes() < batch.count - n, inputs, 0))
+        t += _adjacent(taps[t:])
+    compress(job, job.spare, layer.turned_rows[: len(taps)], layer.y_rows[: -(-batch.count // LANES) * LANES])
+    gather(job.gradient, rows, layer.pieces, job, layer.deltas, layer.pieces)
 
 
 @Operation
 def backward(layer: DenseBuffers, batch: Batch, job: Job, begin: int, end: int) -> None:
-    """Computes δx turned on its side, which needs only δ turned, and not the far larger w."""
-    width, rows = (end - begin + LANES - 1) // LANES * LANES, layer.turned_rows
-    turned_deltas, turned_x, turned = job.values, job.spare, rows[: len(layer.taps)]
-    clear(turned_deltas, 0, at(rows, len(layer.units)))
-    clear(turned_x, 0, at(rows, len(layer.taps)))
-    for n in range(begin, end):
-        for j in range(len(layer.units)):
-            put(turned_deltas, at(rows, j) + n - begin, at(layer.deltas, at(layer.y_rows, n) + j))
-    multiply(turned_x, turned, layer.w, layer.w_rows, layer.units, turned_deltas, rows, width)
-    for n in range(begin, end):
-        row = at(layer.x_rows, n)
-        for t in range(len(layer.taps)):
-            put(layer.x_deltas, row + at(layer.taps, t), at(turned_x, at(rows, t) + n - begin))
+    """Each δx is the dot product of two rows, so w need not be transposed."""
+    for t in range(0, len(layer.taps), LANES):
+        rows, taps = pick(layer.w_rows, t, zeros(LANES, LANES)), layer.taps[t : t + LANES]
+        whole = _adjacent(taps) == LANES
+        for n in range(begin, end):
+            sums, deltas = zeros(LANES, LANES), at(layer.y_rows, n)
+            for j in range(0, len(layer.pieces) * LANES, LANES):
+                sums += load_rows(layer.w, rows, j) * load(layer.deltas, deltas + j)
+            if whole:
+                store(layer.x_deltas, at(layer.x_rows, n) + at(taps, 0), row_totals(sums))
+            else:
+                store(job.spare, 0, row_totals(sums))
+                for i in range(len(taps)):
+                    put(layer.x_deltas, at(layer.x_rows, n) + at(taps, i), at(job.spare, i))
 
 
 @inner
-def _multiply(
-    out: Floats, out_rows: Ints, a: Floats, a_rows: Ints, a_taps: Ints,
-    b: Floats, b_taps: Ints, pieces: Ints, job: Job,
-) -> None:  # fmt: skip
-    """Whichever product is faster, going by a sample of `a`."""
-    nonzero = sampled = 0
-    if len(a_rows) >= 4:
-        for r in range(len(a_rows)):
-            for t in range(r % 13, len(a_taps), 13):
-                nonzero += at(a, at(a_rows, r) + at(a_taps, t)) != 0
-                sampled += 1
-    if nonzero <= SPARSE * sampled:
-        compress(job, a, a_rows, a_taps, b_taps)
-        multiply_sparse(out, out_rows, job, b, pieces, pieces)
-    else:
-        multiply(out, out_rows, a, a_rows, a_taps, b, b_taps, len(pieces) * LANES)
+def _adjacent(taps: Ints) -> int:
+    """How many of the first inputs one vector holds. Channels that do not fill their vectors leave gaps."""
+    count = min(len(taps), LANES)
+    while at(taps, count - 1) - at(taps, 0) >= count:
+        count -= 1
+    return count
+
+
+@inner
+def _sparse(layer: DenseBuffers, x_rows: Ints) -> bool:
+    """Whether skipping the zeros pays, going by the first examples."""
+    sample, zero = x_rows[:4], zeros()
+    for n in range(len(sample)):
+        for t in range(0, len(layer.slots), LANES):
+            zero += load(layer.x, at(sample, n) + t) == 0
+    nonzero = len(sample) * len(layer.slots) - total(zero)
+    return bool(len(layer.pieces) > 2 and nonzero < SPARSE * len(sample) * len(layer.taps))
 
 
 def add_dense(plan: Plan, layer: Dense, source: Source, x: Signal) -> Signal:
@@ -108,34 +125,41 @@ def add_dense(plan: Plan, layer: Dense, source: Source, x: Signal) -> Signal:
     pitch = width + 16 * (width % 128 == 0)  # rows a power of two apart would compete for the same cache sets
     y = plan.signal((layer.units,), pitch, x.wants_deltas or plan.optimizer is not None)
     taps = grid((x.positions, x.pitch), (x.shape[-1], 1))
-    w = add_tensor(plan, source, "weight", pitch)
-    turned_rows = grid((max(len(taps), layer.units) + 1, whole_vectors(plan.shard)))
+    w, w_rows = add_tensor(plan, source, "weight", pitch), grid((len(taps), pitch))
+    slots = np.full(whole_vectors(taps[-1] + 1), len(taps) * pitch, np.int32)
+    slots[taps] = w_rows
+    block = 48 * max(1, 272 // pitch)  # rows of δw that stay in the cache until the optimizer has used them
+    examples = whole_vectors(plan.capacity)
     buffers = DenseBuffers(
         x=x.values,
         x_deltas=x.deltas,
         x_rows=grid((plan.capacity, x.stride)),
         taps=taps,
         w=w.values,
-        w_rows=grid((len(taps), pitch)),
+        w_rows=w_rows,
+        slots=slots,
         bias=add_bias(plan, source, y),
         y=y.values,
         deltas=y.deltas,
-        y_rows=grid((plan.capacity, y.stride)),
+        y_rows=grid((examples, y.stride)),
         pitch=pitch,
         pieces=grid((width // LANES, LANES)),
-        units=grid((layer.units, 1)),
-        turned_rows=turned_rows,
+        turned_rows=grid((block + LANES, examples)),
     )
-    block = 24 * max(2, 512 // pitch)  # rows of δw that stay in the cache until the optimizer has used them
-    plan.reserve(entries=max(plan.shard * len(taps), block * plan.capacity), starts=max(plan.shard, block))
+    plan.reserve(entries=max(3 * len(slots), plan.shard * BLOCK), starts=plan.shard, spare=LANES)
+    blocks = [Call(gradient, buffers, range(len(taps))[t : t + block]) for t in range(0, len(taps), block)]
+    if plan.optimizer:
+        plan.reserve(entries=block * examples, starts=block, spare=(block + LANES) * examples)
+    if online.applies(plan, x) and len(taps) == taps[-1] + 1:
+        online.add_online(plan, x, len(taps), w, buffers.bias, y)
+        plan.reserve(gradient=block * pitch)
+        for call in blocks:  # the gradient itself is needed only to show it
+            keep = Call(keep_gradient, w, call.rows, When.JOB_ENDS)
+            plan.updates.append([replace(call, when=When.JOB_ENDS), keep])
+        return y
     plan.forward.append(Call(forward, buffers))
     if x.wants_deltas:
-        plan.reserve(spare=int(turned_rows[-1]), entries=int(turned_rows[-1]))
         plan.add_backward(Call(backward, buffers))
-    blocks = [Call(gradient, buffers, range(len(taps))[t : t + block]) for t in range(0, len(taps), block)]
-    if online.applies(plan):
-        online.add_online(plan, x, taps, w, y, blocks)
-    elif plan.optimizer:
-        for call in blocks:
-            add_update(plan, call, w)
+    for call in blocks if plan.optimizer else ():
+        add_update(plan, call, w)
     return y

@@ -1,119 +1,122 @@
-"""The book's standard BP, one example a step, in which a blank pixel's row of weights is never touched.
+"""The first layer in the book's standard BP, one example a step: a pixel's row of weights waits until needed.
 
-Such a row has no gradient, but momentum keeps it moving. After k idle steps,
+    Δ ← μ Δ − η x δ;   w ← w + Δ                                     5.11 and 5.13, with momentum μ
 
-    w has moved by (μ + μ² + … + μᵏ) Δ,   and Δ has shrunk to μᵏ Δ,
+A blank pixel's row is neither read nor has a gradient, but momentum keeps it moving. After k such steps,
 
-so the row is left as it is and caught up, exactly, when its pixel is next inked.
+    w has moved by (μ + μ² + … + μᵏ) Δ,   and Δ has shrunk to μᵏ Δ.
+
+So a step only notes its δ. When a pixel is next inked, its row takes the step that it still owes and the k
+idle ones, exactly, and serves the forward pass while it is in the registers.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from melonink.engine.jit import LANES, inner
 from melonink.engine.kernels.operation import Batch, Call, Job, Operation, When
-from melonink.engine.kernels.optimizers import Tensor, flush, keep_gradient
-from melonink.engine.kernels.plan import Plan, Signal, grid, whole_vectors
-from melonink.engine.kernels.products import multiply_sparse
+from melonink.engine.kernels.optimizers import Tensor, flush
+from melonink.engine.kernels.plan import Plan, Signal, floats, grid, whole_vectors
 from melonink.engine.kernels.record import Floats, Ints
-from melonink.engine.kernels.vector import at, load, put, store
+from melonink.engine.kernels.sparse import compress
+from melonink.engine.kernels.spread import copy_run
+from melonink.engine.kernels.vector import add_rows, at, load_rows, pick, put, store_rows, zeros
 
-MOST_STEPS = 1 << 14
-"""In one job. At its end, every row is caught up."""
+PERIOD = 256  # steps whose δ is remembered. Then, and when a job ends, every row is brought up to date.
+PIECES = 4
 
 
 @dataclass(frozen=True)
 class OnlineBuffers:
     x: Floats
-    taps: Ints
+    inputs: Ints  # 0, 1, 2, ...
+    count: int  # of inputs
     w: Floats
     last: Floats  # Δ
+    bias: Floats
     y: Floats
     deltas: Floats
     pitch: int
-    pieces: Ints
+    pieces: Ints  # where each vector of units starts in a row
     rate: float
     momentum: float
-    moved: Ints  # for each row, the steps of this job that it has caught up with
-    drift: Floats  # μ + … + μᵏ for each k
-    fade: Floats  # μᵏ
-    lazy: int  # only the first layer is: the others' weights are all read by the backward pass
-    active: Ints  # the rows in use
+    history: Floats  # δ for each step of the period
+    owed: Floats  # for each row: −η x of the step that it has yet to take
+    since: Ints  # and which step that is
+    drift: Floats  # 1 + μ + … + μᵏ, at k + 1
+    fade: Floats  # μᵏ, likewise
 
 
-def applies(plan: Plan) -> bool:
+def applies(plan: Plan, x: Signal) -> bool:
+    """Only to the first layer: the others' weights are all read by the backward pass."""
     optimizer = plan.optimizer
     plain = optimizer is not None and optimizer.name in ("sgd", "momentum") and not optimizer.weight_decay
-    return plain and plan.capacity == 1 and not plan.accumulates
+    return plain and plan.capacity == 1 and not plan.accumulates and not x.wants_deltas
 
 
 @Operation
-def add_drift(layer: OnlineBuffers, batch: Batch, job: Job, begin: int, end: int) -> None:
-    """Correct the forward pass, whose inputs are still listed in the job, for the rows that lag."""
-    for entry in range(job.starts[1]):
-        idle = batch.step - at(layer.moved, np.uint32(at(job.offsets, entry)) // np.uint32(layer.pitch))
-        put(job.values, entry, at(job.values, entry) * at(layer.drift, idle))
-    multiply_sparse(layer.y, layer.pieces[:1], job, layer.last, layer.pieces, layer.pieces)
+def forward(layer: OnlineBuffers, batch: Batch, job: Job, begin: int, end: int) -> None:
+    copy_run(layer.bias, 0, layer.y, 0, layer.pitch)
+    compress(job, layer.x, layer.inputs[:1], layer.inputs)
+    rows, now = job.offsets[: at(job.starts, 1)], batch.step % PERIOD
+    _catch_up(layer, rows, now, layer.y)
+    for entry in range(len(rows)):
+        put(layer.owed, at(rows, entry), -batch.rate * layer.rate * at(job.values, entry))
+        put(layer.since, at(rows, entry), now)
 
 
 @Operation
 def descend(layer: OnlineBuffers, batch: Batch, job: Job, begin: int, end: int) -> None:
-    """Δ ← μ Δ − η x δ;  w ← w + Δ  (5.11 and 5.13)"""
-    every_row = layer.momentum != 0 and (not layer.lazy or batch.occasion == When.JOB_ENDS)
-    count = 0
-    for t in range(begin, end):
-        put(layer.active, count, t)
-        count += every_row | (at(layer.x, at(layer.taps, t)) != 0)
-    for entry in range(count):
-        t = at(layer.active, entry)
-        _move_row(layer, batch, t, -batch.rate * layer.rate * at(layer.x, at(layer.taps, t)))
-    if batch.occasion == When.JOB_ENDS:
-        layer.moved[:] = 0
+    now = batch.step % PERIOD
+    copy_run(layer.deltas, 0, layer.history, now * layer.pitch, layer.pitch)
+    if now == PERIOD - 1 or batch.occasion == When.JOB_ENDS:
+        _catch_up(layer, layer.inputs[: layer.count], now + 1, job.spare)
+        for t in range(layer.count):
+            put(layer.owed, t, 0)
+            put(layer.since, t, 0)
 
 
 @inner
-def _move_row(layer: OnlineBuffers, batch: Batch, t: int, factor: float) -> None:
-    row, width = t * layer.pitch, len(layer.pieces) * LANES
-    if layer.momentum == 0:
-        for j in range(0, width, LANES):
-            store(layer.w, row + j, load(layer.w, row + j) + factor * load(layer.deltas, j))
-        return
-    idle = batch.step - at(layer.moved, t)
-    drift, fade = at(layer.drift, idle), at(layer.fade, idle + 1)
-    put(layer.moved, t, batch.step + 1)
-    for j in range(0, width, LANES):
-        last = load(layer.last, row + j)
-        step = flush(fade * last + factor * load(layer.deltas, j))
-        store(layer.last, row + j, step)
-        store(layer.w, row + j, load(layer.w, row + j) + drift * last + step)
+def _catch_up(layer: OnlineBuffers, rows: Ints, now: int, y: Floats) -> None:
+    """Move these rows through the steps before `now`, and add x · w over them to y."""
+    for k in range(0, len(layer.pieces), PIECES):
+        sums = zeros(PIECES, LANES)
+        pieces = pick(layer.pieces, k, sums)
+        for entry in range(len(rows)):
+            t = at(rows, entry)
+            row, since = t * layer.pitch, at(layer.since, t)
+            step = at(layer.owed, t) * load_rows(layer.history, pieces, since * layer.pitch)
+            if layer.momentum and now:
+                step += layer.momentum * load_rows(layer.last, pieces, row)
+                store_rows(layer.last, pieces, row, flush(at(layer.fade, now - since) * step))
+            w = load_rows(layer.w, pieces, row) + at(layer.drift, now - since) * step
+            store_rows(layer.w, pieces, row, w)
+            sums += at(layer.x, t) * w
+        add_rows(y, pieces, 0, sums, len(layer.pieces) - k)
 
 
-def add_online(plan: Plan, x: Signal, taps: Ints, w: Tensor, y: Signal, gradients: list[Call]) -> None:
-    """Let a dense layer, whose forward pass was just added, learn one example at a time."""
-    powers = w.momentum ** np.arange(MOST_STEPS + 1.0)
+def add_online(plan: Plan, x: Signal, count: int, w: Tensor, bias: Floats, y: Signal) -> None:
+    powers = w.momentum ** np.arange(PERIOD)
     buffers = OnlineBuffers(
         x=x.values,
-        taps=taps,
+        inputs=grid((x.stride, 1)),
+        count=count,
         w=w.values,
         last=w.first,
+        bias=bias,
         y=y.values,
         deltas=y.deltas,
         pitch=w.pitch,
         pieces=grid((whole_vectors(y.shape[0]) // LANES, LANES)),
         rate=w.rate,
         momentum=w.momentum,
-        moved=np.zeros(len(taps), np.int32),
-        drift=(powers.cumsum() - 1).astype(np.float32),
-        fade=np.where(powers > 1e-12, powers, 0).astype(np.float32),
-        lazy=not x.wants_deltas,
-        active=np.zeros(len(taps), np.int32),
+        history=floats(PERIOD * w.pitch),
+        owed=floats(count),
+        since=np.zeros(count, np.int32),
+        drift=np.array([0, *powers.cumsum()], np.float32),
+        fade=np.array([0, *np.where(powers > 1e-12, powers, 0)], np.float32),
     )
-    if buffers.lazy and w.momentum:
-        plan.forward.append(Call(add_drift, buffers))
-    plan.updates.append([Call(descend, buffers, range(len(taps)))])
-    for call in gradients:  # the gradient itself is needed only to show it
-        plan.reserve(gradient=len(call.rows or ()) * w.pitch)
-        plan.updates.append(
-            [replace(call, when=When.JOB_ENDS), Call(keep_gradient, w, call.rows, When.JOB_ENDS)]
-        )
+    plan.reserve(entries=x.stride, starts=1, spare=w.pitch)
+    plan.forward.append(Call(forward, buffers))
+    plan.updates.append([Call(descend, buffers, range(1))])

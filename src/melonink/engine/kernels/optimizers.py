@@ -4,12 +4,11 @@
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from melonink.engine.jit import LANES, inner
 from melonink.engine.kernels.operation import Batch, Call, Job, Operation, When
-from melonink.engine.kernels.plan import Plan, Source, floats, padded
+from melonink.engine.kernels.plan import Plan, Source, floats
 from melonink.engine.kernels.record import Floats
 from melonink.engine.kernels.vector import Vector, absolute, load, sqrt, store, where
 
@@ -104,13 +103,19 @@ def keep_gradient(tensor: Tensor, batch: Batch, job: Job, begin: int, end: int) 
 
 
 def add_tensor(plan: Plan, source: Source, name: str, pitch: int, learns: bool = True) -> Tensor:
-    """Copy a tensor into the plan as rows of `pitch` floats, with room for what the optimizer remembers."""
+    """Copy a tensor into the plan as rows of `pitch` floats, with room for what the optimizer remembers.
+
+    Weights get one more row, of zeros, for the inputs that only fill up a vector.
+    """
     given, optimizer = source.tensors[name], plan.optimizer if learns else None
-    values = padded(given, pitch)
+    size = math.prod(given.shape[:-1]) * pitch
+    values = floats(size + pitch * (name == "weight"))
     gradient, first, second = (floats(values.size if optimizer else 0) for _ in range(3))
-    view: Callable[[Floats], Floats] = lambda flat: flat.reshape(*given.shape[:-1], pitch)[
-        ..., : given.shape[-1]
-    ]
+
+    def view(flat: Floats) -> Floats:
+        return flat[:size].reshape(*given.shape[:-1], pitch)[..., : given.shape[-1]]
+
+    view(values)[...] = given
     plan.tensors[source.prefix + name] = view(values)
     if optimizer is None:
         return Tensor(values, gradient, first, second, pitch, 0, 0, 0)

@@ -5,7 +5,6 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from melonink.engine.jit import LANES
 from melonink.engine.kernels.operation import Call
@@ -23,14 +22,6 @@ def floats(size: int) -> Floats:
     memory = np.zeros(size + 16, np.float32)
     start = -memory.ctypes.data % 64 // 4
     return memory[start : start + size]
-
-
-def padded(rows: ArrayLike, pitch: int) -> Floats:
-    """A flat copy in which each row is filled up with zeros to `pitch`."""
-    rows = np.reshape(rows, (-1, np.shape(rows)[-1]))
-    copy = floats(len(rows) * pitch)
-    copy.reshape(-1, pitch)[:, : rows.shape[1]] = rows
-    return copy
 
 
 def grid(*axes: tuple[int, int]) -> Ints:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from melonink.engine.jit import LANES, inner
+from melonink.engine.jit import LANES
 from melonink.engine.kernels.operation import Batch, Call, Job, Operation
 from melonink.engine.kernels.plan import Plan, Signal, Source, floats, grid
 from melonink.engine.kernels.record import Floats, Ints
@@ -23,32 +23,26 @@ class PoolBuffers:
     pitch: int
 
 
-def windows(shape: Shape, size: int) -> tuple[Ints, Ints]:
-    """The corners and the window for pooling a map of `shape`."""
-    step = shape[1]
+def windows(shape: Shape, size: int, step: int) -> tuple[Ints, Ints]:
+    """The corners and the window for pooling a map of `shape`, whose rows are `step` positions apart."""
     return grid((shape[0] // size, size * step), (shape[1] // size, size)), grid((size, step), (size, 1))
-
-
-@inner
-def take_maxima(x: Floats, corners: Ints, window: Ints, pitch: int, y: Floats, winners: Floats) -> None:
-    """Pool one example. Of equal values the first wins."""
-    for q in range(len(corners)):
-        corner = at(corners, q)
-        for c in range(0, pitch, LANES):
-            best, winner = load(x, corner * pitch + c), zeros() + corner
-            for k in range(1, len(window)):
-                position = corner + at(window, k)
-                rival = load(x, position * pitch + c)
-                best, winner = where(rival > best, rival, best), where(rival > best, position, winner)
-            store(y, q * pitch + c, best)
-            store(winners, q * pitch + c, winner)
 
 
 @Operation
 def forward(layer: PoolBuffers, batch: Batch, job: Job, begin: int, end: int) -> None:
+    """Of equal values the first wins."""
     for n in range(begin, end):
-        x, start = layer.x[n * layer.x_stride :], n * len(layer.corners) * layer.pitch
-        take_maxima(x, layer.corners, layer.window, layer.pitch, layer.y[start:], layer.winners[start:])
+        x = layer.x[n * layer.x_stride :]
+        for q in range(len(layer.corners)):
+            corner, start = at(layer.corners, q), (n * len(layer.corners) + q) * layer.pitch
+            for c in range(0, layer.pitch, LANES):
+                best, winner = load(x, corner * layer.pitch + c), zeros() + corner
+                for k in range(1, len(layer.window)):
+                    position = corner + at(layer.window, k)
+                    rival = load(x, position * layer.pitch + c)
+                    best, winner = where(rival > best, rival, best), where(rival > best, position, winner)
+                store(layer.y, start + c, best)
+                store(layer.winners, start + c, winner)
 
 
 @Operation
@@ -67,10 +61,16 @@ def backward(layer: PoolBuffers, batch: Batch, job: Job, begin: int, end: int) -
 
 def add_pool(plan: Plan, layer: Pool, source: Source, x: Signal) -> Signal:
     y = plan.signal(layer.output_shape(x.shape), x.pitch, x.wants_deltas)
-    corners, window = windows(x.shape, layer.size)
-    winners = floats(y.values.size)
-    buffers = PoolBuffers(x.values, x.deltas, x.stride, corners, window, y.values, y.deltas, winners, x.pitch)
-    plan.forward.append(Call(forward, buffers))
+    buffers = add_maxima(plan, layer, x, y)
     if x.wants_deltas:
         plan.add_backward(Call(backward, buffers))
     return y
+
+
+def add_maxima(plan: Plan, layer: Pool, x: Signal, y: Signal) -> PoolBuffers:
+    """Add the forward pass alone."""
+    corners, window = windows(x.shape, layer.size, x.shape[1])
+    winners = floats(y.values.size)
+    buffers = PoolBuffers(x.values, x.deltas, x.stride, corners, window, y.values, y.deltas, winners, x.pitch)
+    plan.forward.append(Call(forward, buffers))
+    return buffers

@@ -1,15 +1,14 @@
-"""The two matrix products that do nearly all of the arithmetic, one dense and one sparse:
+"""The matrix product that does most of the arithmetic:
 
     out[r, j] += Σ_t a[r, t] · b[t, j]
 
-The arrays are flat, and tables say where things are in them: a[r, t] is `a[a_rows[r] + a_taps[t]]`, b[t, j] is
-`b[b_taps[t] + j]` and out[r, j] is `out[out_rows[r] + j]`. So a row of `a` can be a patch of a picture, with
-no copy, and swapping `a_rows` with `a_taps` transposes it. That is all that tells a convolution from a dense
-layer, or a forward pass from a gradient.
+The arrays are flat, and tables say where things are in them: a[r, t] is `a[a_rows[r] + a_taps[t]]`, b[t, j]
+is `b[b_taps[t] + j]` and out[r, j] is `out[out_rows[r] + j]`. So a row of `a` can be a patch of a picture,
+with no copy, and swapping `a_rows` with `a_taps` transposes it. That is all that tells a convolution from a
+dense layer, or a forward pass from a gradient.
 """
 
 from melonink.engine.jit import LANES, inner
-from melonink.engine.kernels.operation import Job
 from melonink.engine.kernels.record import Floats, Ints
 from melonink.engine.kernels.vector import (
     Vector,
@@ -17,9 +16,7 @@ from melonink.engine.kernels.vector import (
     at,
     load,
     load_column,
-    load_rows,
     pick,
-    put,
     store,
     zeros,
 )
@@ -27,26 +24,26 @@ from melonink.engine.kernels.vector import (
 WIDE = 2 * LANES
 TALL = 6 if LANES == 8 else 8  # AVX2's 16 registers hold 6 × 2 sums, and three operands
 ROW_BLOCK, TAP_BLOCK = 96, 512  # the part of `a` that stays in the cache while `b` goes by
-GROUP, SMALL_GROUP = 8, 5  # eight sums hide the latency of a multiply-add; five hold a 5×5 patch
+GROUP = 8  # sums that hide the latency of a multiply-add
 
 
 @inner
 def multiply(
     out: Floats, out_rows: Ints, a: Floats, a_rows: Ints, a_taps: Ints, b: Floats, b_taps: Ints, width: int
 ) -> None:
-    """The dense product, for j in range(width). The width is a multiple of LANES."""
+    """The product for j in range(width). The width is a multiple of LANES."""
     for r in range(0, len(a_rows), ROW_BLOCK):
         to, rows = out_rows[r : r + ROW_BLOCK], a_rows[r : r + ROW_BLOCK]
         for t in range(0, len(a_taps), TAP_BLOCK):
             left, right = a_taps[t : t + TAP_BLOCK], b_taps[t : t + TAP_BLOCK]
             for j in range(0, width - LANES, WIDE):
-                _columns(zeros(TALL, WIDE), TALL, out, to, a, rows, left, b, right, j)
+                columns(zeros(TALL, WIDE), TALL, out, to, a, rows, left, b, right, j)
             if width % WIDE:
-                _columns(zeros(GROUP, LANES), GROUP, out, to, a, rows, left, b, right, width - LANES)
+                columns(zeros(GROUP, LANES), GROUP, out, to, a, rows, left, b, right, width - LANES)
 
 
 @inner
-def _columns(
+def columns(
     zero: Vector, height: int, out: Floats, out_rows: Ints,
     a: Floats, a_rows: Ints, a_taps: Ints, b: Floats, b_taps: Ints, j: int,
 ) -> None:  # fmt: skip
@@ -57,47 +54,6 @@ def _columns(
         for t in range(len(a_taps)):
             sums += load_column(a, rows, at(a_taps, t)) * load(b, at(b_taps, t) + j, zero)
         add_rows(out, pick(out_rows, r, zero), j, sums, len(a_rows) - r)
-
-
-@inner
-def compress(job: Job, a: Floats, a_rows: Ints, a_taps: Ints, b_taps: Ints) -> None:
-    """List what is not zero in `a`: row r has the `values` and `offsets` into b at starts[r]:starts[r + 1]."""
-    count = 0
-    for r in range(len(a_rows)):
-        put(job.starts, r, count)
-        row = at(a_rows, r)
-        for t in range(len(a_taps)):
-            value = at(a, row + at(a_taps, t))
-            put(job.values, count, value)  # kept only if the count moves on: a branch would be guessed wrong
-            put(job.offsets, count, at(b_taps, t))
-            count += value != 0
-    put(job.starts, len(a_rows), count)
-
-
-@inner
-def multiply_sparse(out: Floats, out_rows: Ints, job: Job, b: Floats, pieces: Ints, columns: Ints) -> None:
-    """The product with the `a` that is listed in the job.
-
-    A row of b is the vectors at its offset + pieces[k], and these add to out's row at columns[k].
-    """
-    k = 0
-    while len(pieces) - k > SMALL_GROUP:
-        _pieces(zeros(GROUP, LANES), out, out_rows, job, b, pieces, columns, k)
-        k += GROUP
-    if k < len(pieces):
-        _pieces(zeros(SMALL_GROUP, LANES), out, out_rows, job, b, pieces, columns, k)
-
-
-@inner
-def _pieces(
-    zero: Vector, out: Floats, out_rows: Ints, job: Job, b: Floats, pieces: Ints, columns: Ints, k: int
-) -> None:
-    sources = pick(pieces, k, zero)
-    for r in range(len(out_rows)):
-        sums = zero
-        for entry in range(at(job.starts, r), at(job.starts, r + 1)):
-            sums += at(job.values, entry) * load_rows(b, sources, at(job.offsets, entry))
-        add_rows(out, pick(columns, k, zero), at(out_rows, r), sums, len(pieces) - k)
 
 
 @inner

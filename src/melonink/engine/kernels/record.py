@@ -44,7 +44,8 @@ def record_type(kind: type) -> Record:
 def pack(record: object) -> Table:
     """The row for one dataclass."""
     slots: list[int] = []
-    for name, kind in record_type(type(record)).fields.items():
+    record_class: type = type(record)
+    for name, kind in record_type(record_class).fields.items():
         value = getattr(record, name)
         if isinstance(kind, types.Array):
             assert value.flags.c_contiguous and value.dtype.type.__name__ == kind.dtype.name, name
@@ -78,7 +79,6 @@ class _Fields(templates.AttributeTemplate):  # type: ignore[misc]
         return record.fields.get(name)
 
 
-@lower_getattr_generic(Record)
 def _read_field(context: Any, builder: Any, record: Record, row: Any, name: str) -> Any:
     earlier = list(record.fields.values())[: list(record.fields).index(name)]
     first = len(earlier) + sum(isinstance(kind, types.Array) for kind in earlier)
@@ -98,3 +98,6 @@ def _read_field(context: Any, builder: Any, record: Record, row: Any, name: str)
     data = builder.inttoptr(slot(0), array.data.type)
     context.populate_array(array, data=data, shape=[slot(1)], strides=[size], itemsize=size, meminfo=None)
     return array._getvalue()
+
+
+lower_getattr_generic(Record)(_read_field)

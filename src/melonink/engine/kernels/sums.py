@@ -50,11 +50,12 @@ def sum_batch(sums: ChannelSums, batch: Batch, job: Job, begin: int, end: int) -
         store(job.gradient, j, over_shards(sums.partial, j, sums.pitch, sums.shard, batch))
 
 
-def add_summed_update(plan: Plan, tensor: Tensor, y: Signal) -> ChannelSums:
-    """Let a tensor of one number a channel learn from partial sums that the shards will leave."""
-    sums = ChannelSums(y.deltas, floats(plan.shards * y.pitch), y.pitch, y.stride, plan.shard)
+def add_summed_update(plan: Plan, tensor: Tensor, y: Signal, rows: int = 1) -> ChannelSums:
+    """Let a tensor with a column for each channel learn from partial sums that the shards will leave."""
+    size = rows * y.pitch
+    sums = ChannelSums(y.deltas, floats(plan.shards * size), size, y.stride, plan.shard)
     if plan.optimizer:
-        add_update(plan, Call(sum_batch, sums, range(1)), tensor)
+        add_update(plan, Call(sum_batch, sums, range(rows)), tensor)
     return sums
 
 

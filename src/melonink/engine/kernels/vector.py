@@ -45,16 +45,23 @@ class Emitter:
     def integer(self, argument: int) -> Any:
         return self.context.cast(self.builder, self.values[argument], self.types[argument], types.intp)
 
-    def pointer(self, *offsets: Any, width: int = 0) -> Any:
-        """The place in the first argument, an array, of one element or of a vector of this width."""
-        array = self.context.make_array(self.types[0])(self.context, self.builder, self.values[0])
+    def array(self, argument: int) -> Any:
+        return self.context.make_array(self.types[argument])(
+            self.context, self.builder, self.values[argument]
+        )
+
+    def pointer(self, *offsets: Any, width: int = 0, argument: int = 0) -> Any:
+        """The place, in an argument that is an array, of one element or of a vector of this width."""
+        array = self.array(argument)
         pointer, index = array.data, cgutils.intp_t(0)
         for offset in offsets:  # one at a time, so that LLVM can hoist the first out of a loop
             pointer, index = self.builder.gep(pointer, [offset]), self.builder.add(index, offset)
         if numba.config.BOUNDSCHECK:
             for end in (index, self.builder.add(index, index.type(max(width - 1, 0)))):
                 cgutils.do_boundscheck(self.context, self.builder, end, array.nitems)
-        element = self.context.get_data_type(self.types[0].dtype)
+        if width:  # keeps LLVM from unrolling the loop around it, which would spill a tile's registers
+            intrinsic(self.builder, "sideeffect", ir.VoidType(), attrs=["convergent"])
+        element = self.context.get_data_type(self.types[argument].dtype)
         return self.builder.bitcast(pointer, ir.VectorType(element, width).as_pointer()) if width else pointer
 
     def items(self, argument: int) -> Any:
@@ -84,7 +91,7 @@ class Emitter:
 
 
 def primitive(result: Callable[..., Any], symbol: Any = None) -> Callable[[Callable[..., Any]], Any]:
-    """Make `emit(Emitter)` a function for kernels. `result` maps its arguments' types to the type it returns."""
+    """Make `emit(Emitter)` a function for kernels. `result` maps its arguments' types to its own."""
 
     def register(emit: Callable[[Emitter], Any]) -> Any:
         function = symbol or emit
@@ -115,13 +122,19 @@ def _largest(*operands: Any) -> Tile | None:
 
 
 def _elementwise(combine: Callable[..., Any], *keys: Any) -> Any:
-    return [primitive(_largest, key)(lambda call: call.each_row(combine)) for key in keys or [None]][0]
+    for key in keys or [None]:
+        function = primitive(_largest, key)(lambda call: call.each_row(combine))
+    return function
 
 
-def _call(builder: Any, name: str, vector: Any) -> Any:
-    kind = ir.FunctionType(vector.type, [vector.type])
-    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{vector.type.count}f32")
-    return builder.call(function, [vector])
+def intrinsic(builder: Any, name: str, result: Any, *arguments: Any, **options: Any) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}")
+    return builder.call(function, arguments, **options)
+
+
+def _math(name: str, builder: Any, x: Any) -> Any:
+    return intrinsic(builder, f"{name}.v{x.type.count}f32", x.type, x)
 
 
 def _compare(symbol: str, builder: Any, a: Any, b: Any) -> Any:
@@ -143,9 +156,9 @@ for _symbol, _key in ((">", operator.gt), ("<", operator.lt), ("==", operator.eq
 where = _elementwise(
     lambda builder, test, a, b: builder.select(builder.fcmp_ordered("!=", test, test.type(None)), a, b)
 )
-sqrt = _elementwise(lambda builder, x: _call(builder, "sqrt", x))
-floor = _elementwise(lambda builder, x: _call(builder, "floor", x))
-absolute = _elementwise(lambda builder, x: _call(builder, "fabs", x))
+sqrt = _elementwise(partial(_math, "sqrt"))
+floor = _elementwise(partial(_math, "floor"))
+absolute = _elementwise(partial(_math, "fabs"))
 power_of_two = _elementwise(_power_of_two)
 
 
@@ -157,7 +170,7 @@ def zeros(call: Emitter) -> Any:
 
 @primitive(lambda array, index, like=None: Tile(1, like.width if like else LANES))
 def load(call: Emitter) -> Any:
-    """load(array, i) is array[i : i + LANES]; load(array, i, tile) is as wide as the tile. Bytes become floats."""
+    """load(array, i) is array[i : i + LANES]; load(array, i, tile) is as wide as the tile. Bytes convert."""
     row = call.builder.load(call.pointer(call.integer(1), width=call.result.width), align=1)
     floats = ir.VectorType(_FLOAT, call.result.width)
     return call.pack([row if row.type == floats else call.builder.uitofp(row, floats)])
@@ -169,13 +182,11 @@ def store(call: Emitter) -> None:
     call.builder.store(call.rows(2, Tile())[0], call.pointer(call.integer(1), width=LANES), align=1)
 
 
-@primitive(lambda vector: types.float32)
-def total(call: Emitter) -> Any:
-    """total(vector) is the sum of its elements."""
-    row, result = call.rows(0, Tile())[0], _FLOAT(0)
-    for lane in range(LANES):
-        result = call.builder.fadd(result, call.builder.extract_element(row, _INT(lane)))
-    return result
+@primitive(lambda array, index: types.void)
+def prefetch(call: Emitter) -> None:
+    """prefetch(array, i) asks for array[i] to be brought into the cache, and does not wait for it."""
+    place = call.builder.bitcast(call.pointer(call.integer(1)), cgutils.voidptr_t)
+    intrinsic(call.builder, "prefetch.p0", ir.VoidType(), place, _INT(0), _INT(2), _INT(1))
 
 
 @primitive(lambda array, index: array.dtype)
@@ -193,11 +204,9 @@ def put(call: Emitter) -> None:
 
 @primitive(lambda table, first, tile: types.UniTuple(types.intp, tile.rows))
 def pick(call: Emitter) -> Any:
-    """pick(table, first, tile) is an entry for each row of the tile. Past the end, the last entry repeats."""
+    """pick(table, first, tile) is an entry for each row of the tile. Past the end, the last repeats."""
     builder, first = call.builder, call.integer(1)
-    last = builder.sub(
-        call.context.make_array(call.types[0])(call.context, builder, call.values[0]).nitems, first.type(1)
-    )
+    last = builder.sub(call.array(0).nitems, first.type(1))
     indices = [builder.add(first, first.type(row)) for row in range(call.result.count)]
     clamped = [builder.select(builder.icmp_signed("<", index, last), index, last) for index in indices]
     return call.pack([builder.sext(builder.load(call.pointer(index)), first.type) for index in clamped])
@@ -216,6 +225,13 @@ def load_rows(call: Emitter) -> Any:
     return call.pack([call.builder.load(pointer, align=1) for pointer in pointers])
 
 
+@primitive(lambda array, rows, offset, tile: types.void)
+def store_rows(call: Emitter) -> None:
+    """store_rows(array, rows, offset, tile) puts the tile's vectors at row + offset."""
+    for row, vector in zip(call.items(1), call.rows(3, call.types[3]), strict=True):
+        call.builder.store(vector, call.pointer(row, call.integer(2), width=LANES), align=1)
+
+
 @primitive(lambda array, rows, offset, tile, count: types.void)
 def add_rows(call: Emitter) -> None:
     """add_rows(array, rows, offset, tile, count) adds the tile's first `count` rows at row + offset."""
@@ -223,4 +239,5 @@ def add_rows(call: Emitter) -> None:
     for number, (row, vector) in enumerate(zip(call.items(1), call.rows(3, tile), strict=True)):
         with builder.if_then(builder.icmp_signed("<", count.type(number), count), likely=True):
             pointer = call.pointer(row, call.integer(2), width=tile.width)
-            builder.store(builder.fadd(builder.load(pointer, align=1), vector), pointer, align=1)
+            result = builder.fadd(builder.load(pointer, align=1), vector, flags=["contract"])
+            builder.store(result, pointer, align=1)

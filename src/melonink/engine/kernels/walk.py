@@ -8,11 +8,11 @@ import platform
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import types
 
 from melonink.engine.jit import kernel
 from melonink.engine.kernels.record import Table
-from melonink.engine.kernels.vector import Emitter, primitive
+from melonink.engine.kernels.vector import Emitter, intrinsic, primitive
 
 TAKEN, DONE = 0, 16  # where the counters are: a cache line apart
 PATIENCE = 4000  # spins before a waiting thread gives up its core: about 0.1 ms
@@ -81,7 +81,4 @@ def _increase(call: Emitter) -> None:
 def _pause(call: Emitter) -> None:
     """Leave the core's resources to its other hardware thread."""
     if platform.machine().lower() in ("x86_64", "amd64"):
-        kind = ir.FunctionType(ir.VoidType(), [])
-        call.builder.call(
-            cgutils.get_or_insert_function(call.builder.module, kind, "llvm.x86.sse2.pause"), []
-        )
+        intrinsic(call.builder, "x86.sse2.pause", ir.VoidType())
