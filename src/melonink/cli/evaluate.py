@@ -17,7 +17,7 @@ _MOST_LINES = 20
 def evaluate(
     data: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[DATA...]", help="Labelled files and folders.  [default: MNIST's test set]"),
+        typer.Argument(metavar="DATA", help="Labelled files and folders.  [default: MNIST's test set]"),
     ] = None,
     model_path: options.ModelPath = None,
     report: Annotated[

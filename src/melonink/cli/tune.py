@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def tune(
     data: Annotated[
-        list[str] | None, Argument(metavar="[DATA...]", help="Files and folders to merge.  [default: mnist]")
+        list[str] | None, Argument(metavar="DATA", help="Files and folders to merge.  [default: mnist]")
     ] = None,
     trials: Annotated[
         int, Option(min=1, metavar="N", help="Trials in all, a study's earlier ones too.")

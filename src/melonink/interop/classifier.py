@@ -123,7 +123,7 @@ class MeloninkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _begin(self, labels: ArrayLike | None, scaling: Scaling) -> None:
         """Forget any earlier fit, and settle the classes and the scaling."""
-        vars(self).pop("model_", None)
+        self.__dict__.pop("model_", None)
         self.classes_: NDArray[Any] = np.unique(np.asarray(labels))
         if len(self.classes_) < 2:
             raise InputError("Only one class is present; training needs rows of at least two.")

@@ -75,7 +75,7 @@ class Sweep:
     def _search(self, workers: Workers, count: int) -> Iterator[FrozenTrial]:
         running: dict[Future[State | None], Trial] = {}
         while count or running:
-            for _ in range(min(count, workers.count() - len(running))):
+            for _ in range(min(count, workers.capacity() - len(running))):
                 count -= 1
                 trial = self.study.ask()
                 trial.set_user_attr("recipe", search_space.suggest(trial, self.base).to_dict())

@@ -28,7 +28,7 @@ LOST = "The workers were lost. Finished trials are kept, so go on with the same 
 
 
 class Workers(NamedTuple):
-    count: Callable[[], int]
+    capacity: Callable[[], int]
     """How many tasks can run at once. On a cluster that changes as workers come and go."""
     submit: Callable[[Recipe, State | None], Future[State | None]]
     """Start `train_one_epoch` on the examples that the workers hold."""

@@ -3,7 +3,7 @@
 import { download, get, upload } from "../api.js";
 import { fill, h } from "../dom.js";
 import { count, percent } from "../language.js";
-import { button, field, heading, options, select } from "../widgets/controls.js";
+import { button, field, heading, notices, options, select } from "../widgets/controls.js";
 import { fileDrop } from "../widgets/drop.js";
 import { modelPicker } from "../widgets/model-picker.js";
 import { empty, load } from "../widgets/states.js";
@@ -50,7 +50,7 @@ export async function mount(root, signal) {
       h("div", { class: "row spread" },
         h("p", { class: "diagnose-score" }, h("strong", {}, percent(found.accuracy, 2)), " ", t.score(count(found.count))),
         button(t.report, () => download("diagnose/report", query, "report.html"))),
-      ...warnings.map((sentence) => h("p", { class: "notice warning" }, sentence)),
+      ...notices(warnings),
       h("div", { class: "diagnose-pair" }, matrix, examples),
       suspects(found, update),
     ];

@@ -63,15 +63,15 @@ export function misreadings(found, model, onBack) {
 
 /** The user's own drawings can be mended here. @param {Diagnosis} found @param {() => Promise<void>} onChange */
 export function suspects(found, onChange) {
-  /** @param {string[]} ids @param {string} label */
-  const relabel = (ids, label) => post("drawings/relabel", { ids, label }).finally(onChange);
+  /** @param {string} id @param {string} label */
+  const relabel = (id, label) => post("drawings/relabel", { drawings: [{ id, label }] }).finally(onChange);
 
   /** @param {Example} example */
   function remedies({ drawing, label, answer }) {
     if (!drawing) return null;
     const accept = async () => {
-      const { ids } = await relabel([drawing], answer);
-      toast(t.relabelled(answer), { undo: () => relabel(ids, label) });
+      const { ids } = await relabel(drawing, answer);
+      toast(t.relabelled(answer), { undo: () => relabel(ids[0], label) });
     };
     const remove = async () => {
       await post("drawings/delete", { ids: [drawing] }).finally(onChange);

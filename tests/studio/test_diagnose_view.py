@@ -1,0 +1,82 @@
+"""The Diagnose view, and the report that it hands out."""
+
+import pytest
+from playwright.sync_api import expect
+
+import melonink
+from melonink import Dataset, data
+from melonink.report import write_report
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.mark.parametrize(("language", "theme", "width"), [("en", "light", 1280), ("zh", "dark", 360)])
+def test_a_cell_opens_its_examples_and_their_neighbors(
+    visit, workspace, digits, check_accessibility, language, theme, width
+):
+    weak = melonink.train("mnist", preset="mlp", layers="dense:3 relu", epochs=1)
+    workspace.models.add("weak", weak.to_bytes())
+    workspace.drawings.add_all(digits)
+    found = melonink.diagnose(weak, workspace.drawings.dataset())
+    page = visit("diagnose", language=language, theme=theme, width=width)
+    page.locator(".model-picker select").select_option("weak")
+    expect(page.locator(".diagnose-score strong")).to_have_text(f"{found.evaluation.accuracy:.2%}")
+
+    (label, answer), examples = next(item for item in found.cells.items() if len(set(item[0])) == 2)
+    row = page.locator(".diagnose-matrix tbody tr").nth(int(label))
+    row.locator("td").nth(int(answer)).get_by_role("button").press("Enter")
+    expect(page.locator(".diagnose-misread li")).to_have_count(len(examples))
+    expect(page.locator(".diagnose-nearest figure")).to_have_count(5 * len(examples))
+    check_accessibility(page)
+    page.locator(".diagnose-misread button").press("Enter")
+    expect(page.locator(".diagnose-misread li")).to_have_count(len(found.mistakes))
+
+
+def test_a_mislabelled_drawing_is_mended_or_deleted_with_undo(visit, workspace, digits):
+    for image, label in zip(digits.images[[0, 12, 3, 27]], "0419", strict=True):
+        workspace.drawings.add("7" if label == "0" else label, image)
+    page = visit("diagnose")
+    for action, after in [("Relabel as 0", "0149"), ("Delete", "149")]:
+        page.get_by_role("button", name=action).click()
+        expect(page.get_by_text("No label is in doubt.")).to_be_visible()
+        assert "".join(workspace.drawings.counts()) == after
+        page.get_by_role("button", name="Undo").click()
+        expect(page.get_by_role("button", name="Undo")).to_have_count(0)
+        expect(page.get_by_text("Labelled 7, looks like 0")).to_be_visible()
+    assert "".join(workspace.drawings.counts()) == "1479"
+
+
+def test_other_data_can_be_dropped_and_its_report_downloaded(visit, digits, tmp_path):
+    page = visit("diagnose")
+    expect(page.locator(".diagnose-score")).to_contain_text("10,000")
+    page.get_by_label("Pictures", exact=False).and_(page.locator("select")).select_option("drawings")
+    expect(page.get_by_text("You have no drawings yet.")).to_be_visible()
+
+    data.save(digits.take(slice(27)), tmp_path / "class.csv")
+    page.locator(".drop input").first.set_input_files(tmp_path / "class.csv")
+    expect(page.locator(".diagnose-score")).to_contain_text("of 27 pictures")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the report").click()
+    assert "class.csv#" in download.value.path().read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("language", "theme", "title"), [("en", "light", "Diagnosis"), ("zh", "dark", "诊断报告")]
+)
+def test_the_report_stands_alone_and_keeps_text_as_text(
+    browser, digits, tmp_path, check_accessibility, language, theme, title
+):
+    odd = Dataset.from_arrays(digits.images, [MARKUP, *digits.label_names[1:]], name=MARKUP)
+    write_report(melonink.diagnose(melonink.load(), odd), tmp_path / "report.html")
+    with browser.new_page(
+        locale=language, color_scheme=theme, viewport={"width": 360, "height": 800}
+    ) as page:
+        asked = []
+        page.on("request", lambda request: asked.append(request.url))
+        page.goto((tmp_path / "report.html").as_uri())
+        assert page.locator("h1").inner_text() == title
+        expect(page.locator(".cell:visible")).to_have_count(0)
+        page.locator("tbody tr").last.get_by_role("link").click()
+        expect(page.locator(".cell:visible li")).to_contain_text(f"{MARKUP}#1")
+        check_accessibility(page)
+    assert [url for url in asked if not url.startswith("data:")] == [(tmp_path / "report.html").as_uri()]
