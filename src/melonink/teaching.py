@@ -134,7 +134,7 @@ def _as_examples(model: Model, drawings: Dataset) -> Examples:
 
 
 def _head(network: Network) -> tuple[int, Network]:
-    """Where the head begins, and the head alone. It holds no batch norm, whose averages a lesson would skew."""
+    """Where the head begins, and the head alone. It has no batch norm, which a lesson would skew."""
     whole = network.architecture
     fixed = max((index for index, layer in enumerate(whole.layers) if layer == BatchNorm()), default=-1)
     cut = next(index for index in whole.weighted if index > fixed and isinstance(whole.layers[index], Dense))

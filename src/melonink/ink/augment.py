@@ -36,7 +36,8 @@ def augment(
     knots += _BEND * chances[:, 7:].reshape(knots.shape) + (_PADDED - 1) / 2
     # Each pixel's share in the knots on either side of it.
     shares = 1 - abs(np.linspace(0, _KNOTS - 1, _SIDE) - np.arange(_KNOTS)[:, None])
-    across = knots.reshape(-1, _KNOTS) @ shares.clip(0).astype(np.float32)
+    # One small product a picture: a single large one would wake BLAS's threads, which spin beside ours.
+    across = knots.reshape(-1, 2 * _KNOTS, _KNOTS) @ shares.clip(0).astype(np.float32)
 
     pictures = np.ascontiguousarray(images[indices], np.uint8)
     scratch = np.zeros(_PADDED**2, np.float32), np.empty(_SIDE**2, np.float32)

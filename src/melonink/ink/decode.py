@@ -80,6 +80,8 @@ def _from_array(array: NDArray[Any], name: str) -> Picture:
     shape = array.shape
     if array.ndim > 2:
         array = array.squeeze()
+    if array.ndim == 3 and len(array) == 3 and array.shape[2] > 4:  # channels first, as PyTorch has them
+        array = np.moveaxis(array, 0, 2)
     if array.ndim == 1 and math.isqrt(array.size) ** 2 == array.size:  # a row of a table
         array = array.reshape(2 * (math.isqrt(array.size),))
     if array.dtype.kind not in "buif" or array.ndim < 2 or array.shape[2:] not in ((), (2,), (3,), (4,)):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from melonink.ink.marks import VISIBLE, span
+from melonink.ink.marks import VISIBLE, span, stroke_width
 from melonink.ink.paper import Stack
 
 SIDE = 28
@@ -34,7 +34,7 @@ def fit_all(ink: NDArray[Any]) -> NDArray[np.uint8]:
     visible = ink > VISIBLE
     (top, bottom), (left, right) = span(visible.any(axis=2)), span(visible.any(axis=1))
     length = np.maximum(bottom - top, right - left)
-    width = _stroke_width(ink) * BOX / length
+    width = stroke_width(ink) * BOX / length
     thin, fat = np.clip(1 - width / _THIN, 0, 1), np.clip(width / _FAT - 1, 0, 0.5) * 2
     scale = (BOX - 0.5 - 1.5 * thin + fat) / length
     blur = np.maximum(0.35 + 0.4 * np.sqrt(thin) + 0.25 * fat, 0.45 * scale)
@@ -47,14 +47,6 @@ def fit_all(ink: NDArray[Any]) -> NDArray[np.uint8]:
     foot, peak = (0.12 + 0.45 * fat) * height, (1 - 0.1 * thin + 0.08 * fat) * height
     tone = (ridge - foot[:, None, None]) / (peak - foot)[:, None, None]
     return np.asarray(np.rint(255 * tone.clip(0, 1)), np.uint8)
-
-
-def _stroke_width(ink: Stack) -> Stack:
-    """A ribbon's width is twice its area over its outline, and the outline is the sum of the ink's slopes."""
-    padded = np.pad(ink, ((0, 0), (1, 1), (1, 1)))
-    down, across = np.diff(padded[:, :, 1:], axis=1), np.diff(padded[:, 1:], axis=2)
-    outline = np.sqrt(down * down + across * across).sum(axis=(1, 2))
-    return np.asarray(2 * ink.sum(axis=(1, 2)) / (outline + 1e-6))
 
 
 def _resampling(

@@ -1,10 +1,11 @@
 """Tell the digit from the other marks on its paper: a frame, a line along the edge, stray dots."""
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from melonink.ink.paper import Stack
+from melonink.ink.sweep import around
 
 VISIBLE = 0.25
 """Ink weaker than this share of the strongest is the fringe of a mark, and no mark by itself."""
@@ -21,14 +22,22 @@ def keep_digit(ink: Stack) -> Stack:
         _erase_box(ink[index, top[index] : bottom[index], left[index] : right[index]])
 
     within_picture = np.pad(np.ones((1, 3, 3), bool), ((1, 1), (0, 0), (0, 0)))
-    marks, _ = ndimage.label(ink > VISIBLE, within_picture)
+    marks, _ = scipy.ndimage.label(ink > VISIBLE / 2, within_picture)  # a hairline fades in places
     last = np.maximum.accumulate(marks.max(axis=(1, 2)))
     counts = np.diff(last, prepend=0)
     for index in np.flatnonzero(counts > 1):
         own = np.maximum(marks[index] - (last[index] - counts[index]), 0)
         marks[index] = np.append(False, _belonging(own, ink[index]))[own]
-    ink *= ndimage.maximum_filter(marks > 0, size=(1, 3, 3))
+    ink *= around((marks > 0).view(np.uint8), np.maximum, 1)
     return ink
+
+
+def stroke_width(ink: Stack) -> Stack:
+    """A ribbon's width is twice its area over its outline, and the outline is the sum of the ink's slopes."""
+    padded = np.pad(ink, ((0, 0), (1, 1), (1, 1)))
+    down, across = np.diff(padded[:, :, 1:], axis=1), np.diff(padded[:, 1:], axis=2)
+    outline = np.sqrt(down * down + across * across).sum(axis=(1, 2))
+    return np.asarray(2 * ink.sum(axis=(1, 2)) / (outline + 1e-6))
 
 
 def span(inked: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -50,7 +59,7 @@ def _erase_box(ink: Stack) -> None:
 
 def _belonging(marks: NDArray[np.int32], ink: Stack) -> NDArray[np.bool_]:
     """For each of one picture's marks, numbered from 1, whether it is part of the digit."""
-    slices = ndimage.find_objects(marks)
+    slices = scipy.ndimage.find_objects(marks)
     starts = np.array([(rows.start, columns.start) for rows, columns in slices])
     stops = np.array([(rows.stop, columns.stop) for rows, columns in slices])
     lengths = (stops - starts).max(axis=1)

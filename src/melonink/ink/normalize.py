@@ -1,7 +1,7 @@
 """Bring any picture of a digit into MNIST's form: light on black, 20 pixels tall, centered in 28×28.
 
-The steps are `paper.lift_ink`, `marks.keep_digit` and `form.fit_all`. A picture that has the form
-already passes unchanged, so normalizing twice is normalizing once.
+The steps are `surroundings` for a photo, then `paper.lift_ink`, `marks.keep_digit` and `form.fit_all`.
+A picture that has the form already passes unchanged, so normalizing twice is normalizing once.
 """
 
 import math
@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from melonink.ink.decode import Picture
-from melonink.ink.form import SIDE, fit_all, has_mnist_form
+from melonink.ink.form import BOX, SIDE, fit_all, has_mnist_form
 from melonink.ink.marks import keep_digit, span
-from melonink.ink.paper import lift_ink
+from melonink.ink.paper import Stack, lift_ink
+from melonink.ink.surroundings import find_sheet, without_shadows
 
+_THUMBNAIL = 64  # pictures up to this size are no photos, and are normalized many at a time
 _WORKING_SIDE = 256  # larger pictures are scaled down to this
 _PIXELS_AT_ONCE = 200_000  # few enough for the intermediate arrays to stay in the processor's cache
 
@@ -22,15 +24,23 @@ _PIXELS_AT_ONCE = 200_000  # few enough for the intermediate arrays to stay in t
 def normalize(picture: Picture) -> Picture:
     """One picture of any size, color and paper as (28, 28); all zeros if it is blank."""
     gray = _clearest_channel(picture)
-    if max(gray.shape) > _WORKING_SIDE:
-        gray = _shrink(_close_up(gray))
-    return np.asarray(normalize_all(gray[None])[0])
+    if max(gray.shape) <= _THUMBNAIL:
+        return np.asarray(_normalize_stack(gray[None])[0])
+    small = _shrink(gray)
+    if (sheet := find_sheet(small)) is not None:
+        inside = Image.fromarray(sheet).resize(gray.shape[::-1])
+        gray = np.where(inside, gray, np.uint8(np.median(small[sheet])))
+        small = _shrink(gray)
+    ink = _digit_on(small)
+    if (close := _close_up(gray, ink)) is not None:
+        ink = _digit_on(_shrink(close))
+    return np.asarray(fit_all(ink[None])[0])
 
 
 def normalize_all(images: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Gray pictures (n, height, width) as (n, 28, 28), each exactly as `normalize` gives it."""
     result = np.empty((len(images), SIDE, SIDE), np.uint8)
-    if max(images.shape[1:]) > _WORKING_SIDE:
+    if max(images.shape[1:]) > _THUMBNAIL:
         for index, image in enumerate(images):
             result[index] = normalize(image)
         return result
@@ -38,11 +48,6 @@ def normalize_all(images: NDArray[np.uint8]) -> NDArray[np.uint8]:
     for start in range(0, len(images), step):
         result[start : start + step] = _normalize_stack(images[start : start + step])
     return result
-
-
-def fit(ink: Picture) -> Picture:
-    """Light ink on black, already free of other marks, as (28, 28): crop, stroke width, size and center."""
-    return np.asarray(fit_all(ink[None])[0])
 
 
 def resize(picture: Picture) -> Picture:
@@ -76,12 +81,17 @@ def _shrink(picture: Picture) -> Picture:
     return np.asarray(Image.fromarray(picture).reduce(math.ceil(max(picture.shape[:2]) / _WORKING_SIDE)))
 
 
-def _close_up(gray: Picture) -> Picture:
-    """The part around the digit, found on a small copy, so that a small digit keeps its detail."""
-    small = _shrink(gray)
-    inked = keep_digit(lift_ink(small[None]))[0] > 0
-    factor = max(gray.shape) / max(small.shape)
-    (top, bottom), (left, right) = span(inked.any(axis=1)), span(inked.any(axis=0))
-    margin = max(bottom - top, right - left) / 4 + 2
+def _digit_on(gray: Picture) -> Stack:
+    return np.asarray(keep_digit(lift_ink(without_shadows(gray)[None]))[0])
+
+
+def _close_up(gray: Picture, ink: Stack) -> Picture | None:
+    """The part around the digit, if shrinking the picture to find its `ink` has cost the digit its detail."""
+    factor = max(gray.shape) / max(ink.shape)
+    (top, bottom), (left, right) = span(ink.any(axis=1)), span(ink.any(axis=0))
+    length = max(bottom - top, right - left)
+    if factor == 1 or length >= 2 * BOX:
+        return None
+    margin = length / 4 + 2
     top, left = (max(0, int((edge - margin) * factor)) for edge in (top, left))
     return gray[top : int((bottom + margin) * factor), left : int((right + margin) * factor)]

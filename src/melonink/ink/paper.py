@@ -1,4 +1,4 @@
-"""Tell ink from paper, whichever is darker, under uneven light and through noise.
+"""Tell ink from paper, whichever is darker, under uneven light, through noise and between ruled lines.
 
 Everything here works on a stack of gray pictures (n, height, width), so a data set costs few Python calls.
 """
@@ -6,36 +6,41 @@ Everything here works on a stack of gray pictures (n, height, width), so a data 
 from typing import TypeAlias
 
 import numpy as np
+import scipy  # loads `ndimage` on first use, which a picture in MNIST's form never gets to
 from numpy.typing import NDArray
-from scipy import ndimage
+
+from melonink.ink.sweep import bare_paper, darkness
 
 Stack: TypeAlias = NDArray[np.float32]
 
 _FAINTEST_INK = 0.03  # of the way from the paper to black, or to white on dark paper
+_PLAIN_INK = 64  # gray levels from the paper: more than grain or a gentle shade ever makes
 _WIDEST_STROKE = 0.6  # of the picture's longer side; anything wider is a shadow or the desk
+_DARKEST_RULE = 0.7  # of the ink's strength
 
 
 def lift_ink(gray: NDArray[np.uint8]) -> Stack:
     """How much ink each pixel holds, from 0 on paper to 1 at the strongest. A blank is all zeros."""
-    light = np.where(_ink_is_dark(gray)[:, None, None], ~gray, gray)
-    window = int(_WIDEST_STROKE * max(gray.shape[1:])) | 1
-    paper = ndimage.grey_opening(light, size=(1, window, window))
-    ink = _against(light, paper)
+    gray = np.where(_ink_is_dark(gray)[:, None, None], gray, ~gray)
+    reach = max(1, int(_WIDEST_STROKE / 2 * max(gray.shape[1:])))
+    paper = bare_paper(gray, reach)
+    dark, plain = darkness(gray, paper), paper - gray > _PLAIN_INK
     if (uneven := np.ptp(paper, axis=(1, 2)) > 0).any():
         # Shade that deepens toward an edge looks like a stroke there, until the picture is continued past
         # the edge. That also hides a real stroke along the edge, which is told by its strength.
-        rim = window // 2
-        continued = np.pad(light[uneven], ((0, 0), (rim, rim), (rim, rim)), "edge")
-        shaded = ndimage.grey_opening(continued, size=(1, window, window))[:, rim:-rim, rim:-rim]
-        inland = _against(light[uneven], shaded)
-        strong = ink[uneven] > 0.6 * inland.max(axis=(1, 2), keepdims=True)
-        ink[uneven] = np.where(strong & (light - paper > 64)[uneven], ink[uneven], inland)
-    return _above_noise(ink)
+        inland = darkness(gray[uneven], paper_running_on(gray[uneven], reach))
+        strong = dark[uneven] > 0.6 * inland.max(axis=(1, 2), keepdims=True)
+        dark[uneven] = np.where(strong & plain[uneven], dark[uneven], inland)
+    ink = _above_rules(_above_noise(dark / np.float32(255)))
+    if (faint := ~plain.any(axis=(1, 2))).any():
+        ink[faint] *= _hangs_together(ink[faint])[:, None, None]
+    return ink
 
 
-def _against(light: NDArray[np.uint8], paper: NDArray[np.uint8]) -> Stack:
-    """A shadow dims ink and paper by one factor, so it is divided out. The 32 keeps deep shade's noise down."""
-    return np.asarray((light - paper) / (np.float32(255 + 32) - paper))
+def paper_running_on(gray: NDArray[np.uint8], reach: int) -> NDArray[np.uint8]:
+    """`bare_paper`, where whatever meets the picture's edge is taken to go on beyond it."""
+    continued = np.pad(gray, [(0, 0)] * (gray.ndim - 2) + [(reach, reach)] * 2, "edge")
+    return bare_paper(continued, reach)[..., reach:-reach, reach:-reach]
 
 
 def _ink_is_dark(gray: NDArray[np.uint8]) -> NDArray[np.bool_]:
@@ -48,7 +53,7 @@ def _ink_is_dark(gray: NDArray[np.uint8]) -> NDArray[np.bool_]:
     tone -= tone.min(axis=(1, 2), keepdims=True)
     tone /= np.maximum(tone.max(axis=(1, 2), keepdims=True), 1)
     window = max(gray.shape[1:]) // 2 | 1
-    detail = tone - ndimage.uniform_filter(tone, size=(1, window, window))
+    detail = tone - scipy.ndimage.uniform_filter(tone, size=(1, window, window))
     energy = detail * detail
     skew = (energy * detail).mean(axis=(1, 2)) / (energy.mean(axis=(1, 2)) ** 1.5 + 1e-12)
     corners = tone[:, [0, 0, -1, -1], [0, -1, 0, -1]].mean(axis=1)
@@ -65,3 +70,25 @@ def _above_noise(ink: Stack) -> Stack:
     floor = np.minimum(pale + 2.5 * grain, peak / 2)
     inked = peak > np.minimum(pale + 6 * grain, 0.5) + _FAINTEST_INK
     return np.asarray(np.maximum(ink - floor, 0) * (inked / (peak - floor + 1e-6)), np.float32)
+
+
+def _above_rules(ink: Stack) -> Stack:
+    """Subtract the tone of lines that cross the whole picture and are paler than its ink, at any slant."""
+    floor = np.zeros((len(ink), 1, 1), np.float32)
+    for strongest in (ink.max(axis=1), ink.max(axis=2)):
+        if margin := strongest.shape[1] // 40 * 4:  # a thumbnail has no room for rules
+            rule = np.minimum(strongest[:, :margin].max(axis=1), strongest[:, -margin:].max(axis=1))
+            crosses = (strongest.min(axis=1) > rule / 3) & (rule < _DARKEST_RULE)
+            floor = np.maximum(floor, (rule * crosses)[:, None, None])
+    return np.maximum(ink - floor, 0) / (1 - floor) if floor.any() else ink
+
+
+def _hangs_together(ink: Stack) -> NDArray[np.bool_]:
+    """Whether inked pixels have inked neighbors, as in a stroke, or lie alone, as in noise."""
+
+    def overlap(shift: int) -> Stack:
+        across, down = ink[:, :, shift:] * ink[:, :, :-shift], ink[:, shift:] * ink[:, :-shift]
+        return np.asarray(across.sum(axis=(1, 2)) + down.sum(axis=(1, 2))) / 2
+
+    by_chance = overlap(max(3, min(ink.shape[1:]) // 10))
+    return np.asarray(overlap(1) - by_chance > 0.25 * ((ink * ink).sum(axis=(1, 2)) - by_chance))
