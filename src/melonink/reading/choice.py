@@ -9,10 +9,12 @@ import math
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import combinations, pairwise
+
+import numpy as np
 
 from melonink.reading.cuts import slices
-from melonink.reading.judge import Guess, Score, judge
+from melonink.reading.judge import Guess, Judge
 from melonink.reading.lines import Line
 from melonink.reading.marks import Mark, join
 
@@ -20,7 +22,8 @@ _SKIP = 4.0  # leaving out a digit's worth of ink: a digit is kept, as doubtful,
 _CUT = 1.2
 _DIGIT = 0.3  # so that of two equally good readings, the one with fewer digits wins
 _SIGN = 1.0  # taking what may be a point or a minus for part of a digit
-_MOST_PIECES = 9
+_CHARACTER = 0.8  # leaving out a Chinese character, whose parts would each pass for a digit
+_MOST_PIECES = 10
 
 
 @dataclass(frozen=True)
@@ -28,15 +31,17 @@ class _Piece:
     ink: Mark
     whole: Mark
     """The mark that it was cut from, or itself."""
+    severed: int
+    """How many strokes the cut on its left goes through."""
 
 
 def choose(
-    line: Line, signs: Container[Mark], known: dict[Mark, Guess], score: Score
+    line: Line, signs: Container[Mark], known: dict[Mark, Guess], judge: Judge
 ) -> tuple[list[Guess], list[Mark]]:
     """The digits that a line's marks make, and the ink that is left out."""
     pieces = _pieces(line, known)
     runs = dict(_runs(pieces, line))
-    guesses = {guess.mark: guess for guess in judge([m for m in runs.values() if m not in known], score)}
+    guesses = {guess.mark: guess for guess in judge([m for m in runs.values() if m not in known])}
 
     steps: dict[int, list[tuple[int, float, Guess | Mark]]] = defaultdict(list)
     for (start, stop), mark in runs.items():
@@ -44,7 +49,7 @@ def choose(
         borrowed = _SIGN * sum(piece.ink in signs for piece in run)
         steps[stop].append((start, guess.surprise + _oddness(run, guess, line) + borrowed, guess))
         if _is_uncut(pieces, start, stop) and _is_character(run, mark, line):
-            steps[stop].append((start, _SKIP / 2 - math.log(guess.rejection + 1e-5), mark))
+            steps[stop].append((start, _CHARACTER - math.log(guess.rejection + 1e-5), mark))
     first: dict[Mark, int] = {}
     for index, piece in enumerate(pieces):
         start = first.setdefault(piece.whole, index)
@@ -56,7 +61,7 @@ def choose(
 
     best: list[tuple[float, int, Guess | Mark | None]] = [(0, 0, None)]
     for stop in range(1, len(pieces) + 1):
-        cut = _cut_cost(pieces[stop].whole, line) if _is_cut(pieces, stop) else 0
+        cut = _cut_cost(pieces[stop], line) if _is_cut(pieces, stop) else 0
         ways = ((best[start][0] + cost + cut, start, taken) for start, cost, taken in steps[stop])
         best.append(min(ways, key=lambda way: way[0]))
 
@@ -74,7 +79,7 @@ def _pieces(line: Line, known: dict[Mark, Guess]) -> list[_Piece]:
         height = line.height_at(mark.x)
         sure = mark in known and known[mark].confidence > 0.95
         wide = mark.height > 0.6 * height and (1.3 if sure else 0.6) < mark.width / height < 12
-        pieces += [_Piece(ink, mark) for ink in (slices(mark, height) if wide else [mark])]
+        pieces += [_Piece(ink, mark, cut) for ink, cut in (slices(mark, height) if wide else [(mark, 0)])]
     return pieces
 
 
@@ -93,8 +98,10 @@ def _runs(pieces: list[_Piece], line: Line) -> Iterator[tuple[tuple[int, int], M
         height = line.height_at(first.ink.x)
         for stop in range(start + 1, min(start + _MOST_PIECES, len(pieces)) + 1):
             run = pieces[start:stop]
-            if _gap(run) > 0.3 * height:
+            if run[-1].ink.x - first.ink.x > 2.2 * max(height, first.whole.height):
                 break
+            if _gap(run) > 0.3 * height:
+                continue
             whole = run[-1].whole is first.whole and _is_uncut(pieces, start, stop)
             mark = first.whole if whole else join([piece.ink for piece in run])
             tall = mark.height >= max(0.4 * height, 2 * mark.stroke)
@@ -103,21 +110,31 @@ def _runs(pieces: list[_Piece], line: Line) -> Iterator[tuple[tuple[int, int], M
 
 
 def _gap(run: list[_Piece]) -> float:
-    """The widest strip of bare paper that runs down through these pieces."""
-    inks = sorted((piece.ink for piece in run), key=lambda ink: ink.left)
-    widest, reached = 0, inks[0].right
-    for ink in inks:
-        widest, reached = max(widest, ink.left - reached), max(reached, ink.right)
+    """The widest strip of bare paper that runs through these pieces, down or across."""
+    widest = 0
+    for spans in ([(p.ink.left, p.ink.right) for p in run], [(p.ink.top, p.ink.bottom) for p in run]):
+        reached = min(spans)[1]
+        for start, stop in sorted(spans):
+            widest, reached = max(widest, start - reached), max(reached, stop)
     return widest
 
 
 def _is_character(run: list[_Piece], mark: Mark, line: Line) -> bool:
     """Whether these may be one sign of another script: marks that share a square, some above others."""
-    wholes = list(dict.fromkeys(piece.whole for piece in run))
-    stacked = sum(a.right - b.left > 0.4 * min(a.width, b.width) for a, b in pairwise(wholes))
-    partial = sum(whole.height < 0.8 * mark.height and whole.size > 0.25 * mark.size for whole in wholes)
-    square = 0.7 < mark.width / mark.height < 1.5 and mark.height > 0.6 * line.height_at(mark.x)
-    return square and stacked > 0 and partial > 0
+    parts = [m for m in dict.fromkeys(piece.whole for piece in run) if m.area > 0.07 * mark.area]
+    stacked = sum(
+        min(a.right, b.right) - max(a.left, b.left) > 0.4 * min(a.width, b.width)
+        for a, b in combinations(parts, 2)
+    )
+    halves = stacked == 1 and mark.width < 1.1 * mark.height and max(m.area for m in parts) < 0.7 * mark.area
+    square = 0.7 < mark.width / mark.height < 1.4
+    tall = mark.height > 0.6 * line.height_at(mark.x)
+    return (
+        square
+        and tall
+        and (stacked > 1 or halves)
+        and all(part.height < 0.88 * mark.height for part in parts)
+    )
 
 
 def _oddness(run: list[_Piece], guess: Guess, line: Line) -> float:
@@ -126,19 +143,33 @@ def _oddness(run: list[_Piece], guess: Guess, line: Line) -> float:
     height = line.height_at(mark.x)
     short = max(0, (0.75 if mark.is_bare_stroke else 0.65) - mark.height / height)
     wide = max(0, mark.width / max(height, mark.height) - 1.2)
-    side_by_side = sum(
-        a.whole is not b.whole and min(a.ink.height, b.ink.height) > 0.75 * height for a, b in pairwise(run)
+    joins = sum(
+        0.7 if min(a.ink.height, b.ink.height) > 0.75 * height else 0.2
+        for a, b in pairwise(run)
+        if a.whole is not b.whole
     )
-    # Any sliver of a round digit passes for a 1.
-    sliver = mark.is_bare_stroke and mark is not run[0].whole
-    return _DIGIT + 12 * short + 4 * wide + 8 * _gap(run) / height + 0.7 * side_by_side + 1.5 * sliver
+    sliver = 0.0
+    if guess.label == "1":  # any slice of a round digit passes for one, and so does its whole side
+        sliver = 0.8 * (run[0].ink is not run[0].whole) + min(3, 25 * max(0, _bow(mark) - 0.1))
+    return _DIGIT + 12 * short + 4 * wide + 8 * _gap(run) / height + joins + sliver
+
+
+def _bow(mark: Mark) -> float:
+    """How far the middle of a single downstroke bends aside, in its heights; 0 for other shapes."""
+    if mark.length > 1.3 * math.hypot(mark.height, mark.width) or mark.width > 0.7 * mark.height:
+        return 0
+    rows, columns = np.nonzero(mark.ink)
+    curvature = np.polyfit(rows / mark.height, columns / mark.height, 2)[0]
+    return abs(float(curvature)) / 4
 
 
 def _skip_cost(mark: Mark, line: Line) -> float:
     height = line.height_at(mark.x)
-    return _SKIP * (min(1, mark.length / height) + 0.9 * max(0, mark.width / height - 0.9))
+    further = max(0, min(1.3 * (mark.width / height - 0.9), (mark.length / height - 2.2) / 2))  # digits in it
+    return _SKIP * (min(1, mark.length / height) + further)
 
 
-def _cut_cost(mark: Mark, line: Line) -> float:
-    """The narrower a mark, the less likely it is to be two digits."""
-    return _CUT + 6 * max(-0.1, 1.1 - mark.width / line.height_at(mark.x))
+def _cut_cost(piece: _Piece, line: Line) -> float:
+    """The narrower a mark, the less likely it is to be two digits. Neighbors seldom touch in two places."""
+    narrow = max(-0.1, 1.1 - piece.whole.width / line.height_at(piece.whole.x))
+    return _CUT + 4 * narrow + 1.0 * max(0, piece.severed - 1)

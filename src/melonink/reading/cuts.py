@@ -2,15 +2,29 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import ndimage
 
+from melonink.ink.sweep import around
 from melonink.reading.marks import Mark
 
 _ROWS = 32  # paths are found on a copy about this tall
 _SIDESTEP = 0.12  # the cost of a step sideways, where crossing a pixel of ink costs 1
 
 
-def slices(mark: Mark, height: float) -> list[Mark]:
-    """The mark's pieces from left to right, between the paths from top to bottom that cross the least ink."""
+def slices(mark: Mark, height: float) -> list[tuple[Mark, int]]:
+    """The mark's pieces from left to right, each with the number of strokes that are cut on its left."""
+    piece = np.zeros(mark.ink.shape, int)
+    for border in _borders(mark, height).T:
+        piece += np.arange(mark.width) > border[:, None]
+    inked, pieces = mark.ink > 0, []
+    for number in np.unique(piece[inked]):
+        seam = around((inked & (piece < number)).view(np.uint8), np.maximum, 1) & inked & (piece >= number)
+        pieces.append((mark.part(piece == number), int(ndimage.label(seam, np.ones((3, 3)))[1])))
+    return pieces
+
+
+def _borders(mark: Mark, height: float) -> NDArray[np.intp]:
+    """The columns (rows, cuts) of the paths from top to bottom that cross the least ink."""
     step = max(1, mark.height // _ROWS)
     ink = mark.ink[::step, ::step] / 255
     middle = len(ink) // 2
@@ -25,11 +39,14 @@ def slices(mark: Mark, height: float) -> list[Mark]:
         if all(abs(ink_on_left[column] - other) > least for other in (0, ink.sum(), *chosen)):
             chosen[ink_on_left[column]] = int(column)
 
-    borders = paths[:, list(chosen.values())].repeat(step, axis=0)[: mark.height] * step
-    piece = np.zeros(mark.ink.shape, int)
-    for border in borders.T:
-        piece += np.arange(mark.width) > border[:, None]
-    return [mark.part(piece == number) for number in np.unique(piece[mark.ink > 0])]
+    # Round digits that lean on each other share a stroke, which such a path avoids: split that lengthwise.
+    heaps = ndimage.uniform_filter1d(ink.sum(axis=0), 3)
+    margin = max(1, int(0.12 * height / step))
+    shared = (heaps == ndimage.maximum_filter1d(heaps, 2 * margin + 1)) & (heaps > 0.3 * height / step)
+    shared &= np.count_nonzero(np.diff(ink > 0.3, axis=0, prepend=False), axis=0) <= 2
+    straight = np.tile(margin + np.flatnonzero(shared[margin:-margin]), (len(paths), 1))
+    borders = np.hstack([paths[:, list(chosen.values())], straight])
+    return borders.repeat(step, axis=0)[: mark.height] * step
 
 
 def _cheapest_paths(ink: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.intp]]:

@@ -23,7 +23,7 @@ _AT_ONCE = 128
 class Guess:
     mark: Mark
     image: NDArray[np.uint8]
-    answer: int
+    label: str
     confidence: float
     """The probability that the mark is a digit, and this one."""
     rejection: float
@@ -32,23 +32,26 @@ class Guess:
     @property
     def is_clear(self) -> bool:
         """Too much like a digit to have come about by chance."""
-        mark = self.mark
-        return self.confidence > 0.85 and not mark.is_bare_stroke and mark.height > 4 * mark.stroke
+        plain = self.label == "1" or self.mark.is_bare_stroke
+        return self.confidence > 0.85 and not plain and self.mark.height > 4 * self.mark.stroke
 
     @property
     def surprise(self) -> float:
         return -math.log(self.confidence + 1e-5)
 
 
-def judge(marks: Sequence[Mark], score: Score) -> list[Guess]:
+Judge: TypeAlias = Callable[[Sequence[Mark]], list[Guess]]
+
+
+def guess_all(marks: Sequence[Mark], score: Score, classes: Sequence[str]) -> list[Guess]:
     guesses: list[Guess] = []
     for start in range(0, len(marks), _AT_ONCE):
         batch = marks[start : start + _AT_ONCE]
         images = fit_all(np.stack([_tile(mark) for mark in batch]))
         probabilities, rejection = score(images)
         confidences = probabilities.max(axis=1) * (1 - rejection)
-        answers = probabilities.argmax(axis=1).tolist()
-        guesses += map(Guess, batch, images, answers, confidences.tolist(), rejection.tolist())
+        labels = [classes[index] for index in probabilities.argmax(axis=1)]
+        guesses += map(Guess, batch, images, labels, confidences.tolist(), rejection.tolist())
     return guesses
 
 

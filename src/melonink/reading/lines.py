@@ -84,12 +84,14 @@ def _follow(bodies: list[Mark], slope: float) -> list[Line]:
 
 
 def _adopt(mark: Mark, lines: list[Line], is_digit: bool) -> bool:
-    """Add a small mark to the line that it lies in. A digit far smaller than that line's must all but touch."""
+    """Add a small mark to the line that it lies in. A far smaller digit must all but touch it."""
 
     def is_near(body: Mark) -> bool:
-        reach = 0.15 if is_digit and mark.height < 0.45 * body.height else 1.5
-        gap = max(body.left - mark.right, mark.left - body.right)
-        return abs(body.y - mark.y) < 2 * body.height and gap < reach * body.height
+        across = max(body.left - mark.right, mark.left - body.right)
+        down = max(body.top - mark.bottom, mark.top - body.bottom)
+        if is_digit and mark.height < 0.45 * body.height:
+            return max(across, down) < 0.15 * body.height
+        return max(across, down) < 1.5 * body.height
 
     offsets = {
         index: abs(line.depth(mark.x, mark.y) - 0.5)

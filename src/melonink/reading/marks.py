@@ -111,10 +111,11 @@ def painted(marks: Sequence[Mark], shape: tuple[int, ...], top: int = 0, left: i
     return ink
 
 
-def find_marks(darkness: Picture, stroke: float) -> list[Mark]:
+def find_marks(darkness: Picture, stroke: float, least: float) -> list[Mark]:
     """Ink is whatever stands clear of the grain and is nearly half as dark as the darkest close by.
 
     So a faint stroke keeps its width as a strong one does, and no level is set for the whole picture.
+    Marks that measure less than `least` both ways are passed over.
     """
     floor = _noise_floor(darkness, round(10 * stroke))
     peak = around(darkness, np.maximum, round(stroke))
@@ -124,7 +125,7 @@ def find_marks(darkness: Picture, stroke: float) -> list[Mark]:
     steps = darkness - around(darkness, np.minimum, 1)
     marks = []
     for number, (rows, columns) in enumerate(ndimage.find_objects(numbers), 1):
-        if not clear[number]:
+        if not clear[number] or max(rows.stop - rows.start, columns.stop - columns.start) < least:
             continue
         own = numbers[rows, columns] == number
         dark, strongest = darkness[rows, columns][own], peak[rows, columns][own]

@@ -8,10 +8,13 @@ from PIL import Image, ImageChops, ImageFilter
 
 from melonink.ink import sweep
 from melonink.ink.decode import Picture
-from melonink.reading.marks import find_marks, weighted_quantile
+from melonink.reading.judge import Judge
+from melonink.reading.marks import Mark, find_marks, weighted_quantile
 
 _MOST_PIXELS = 3_300_000  # a 12-megapixel photo at half its size
+_LEAST_PIXELS = 1_000_000  # there may be finer writing than the pen that was measured
 _SURVEY_PIXELS = 300_000
+_SAMPLE = 24
 _STROKE = 4.5  # the width, in pixels, to which strokes are scaled if the picture's size allows
 
 
@@ -27,7 +30,7 @@ class Sheet:
     """A first estimate of the pen's width."""
 
 
-def flatten(picture: Picture) -> Sheet:
+def flatten(picture: Picture, judge: Judge) -> Sheet:
     """Look twice: coarsely to measure the pen, then closely, taking all that is much wider for shadow."""
     image = Image.fromarray(picture)
     if (factor := math.ceil(math.sqrt(image.width * image.height / _MOST_PIXELS))) > 1:
@@ -36,9 +39,9 @@ def flatten(picture: Picture) -> Sheet:
     pixels = gray.width * gray.height
 
     survey = _survey(gray)
-    stroke = _pen_width(survey) * max(gray.size) / max(survey.size)
+    stroke = _pen_width(survey, judge) * max(gray.size) / max(survey.size)
 
-    smallest, largest = min(1, math.sqrt(2 * _SURVEY_PIXELS / pixels)), math.sqrt(_MOST_PIXELS / pixels)
+    smallest, largest = min(1, math.sqrt(_LEAST_PIXELS / pixels)), math.sqrt(_MOST_PIXELS / pixels)
     scale = min(max(_STROKE / stroke, smallest), largest, 4)
     if 0.8 < scale < 1.25:
         scale = 1
@@ -77,18 +80,30 @@ def _survey(gray: Image.Image) -> Image.Image:
     return gray.reduce(math.ceil(math.sqrt(gray.width * gray.height / _SURVEY_PIXELS)))
 
 
-def _pen_width(gray: Image.Image) -> float:
-    """The width of the broader among the crisp marks. Too wide a guess costs little; too narrow, the strokes."""
+def _pen_width(gray: Image.Image, judge: Judge) -> float:
+    """The width of the broader among the digits, or among the crisp marks if none is plainly a digit.
+
+    Too wide a guess costs little; too narrow, the strokes.
+    """
     side = math.sqrt(gray.width * gray.height)
-    reach = math.ceil(side / 8)
-    # Continued outward, the desk along the picture's edge is too wide to pass for a stroke.
-    sheet = _divide(np.pad(gray, reach, mode="edge"), reach, side / 60)
-    marks = find_marks(sheet.darkness[reach:-reach, reach:-reach], sheet.stroke)
-    marks = [mark for mark in marks if mark.size > 3 * mark.stroke]
-    if not marks:
+    broad, fine = _likeliest_marks(gray, side / 8), _likeliest_marks(gray, side / 60)
+    digits = {guess.mark for guess in judge(broad + fine) if guess.is_clear}
+    weights = {mark: _prominence(mark) / 300 for mark in broad} | {mark: _prominence(mark) for mark in digits}
+    if not weights:
         return max(2, side / 40)
-    weights = [min(mark.size / mark.stroke, 12) * (mark.contrast * mark.crispness) ** 3 for mark in marks]
-    return weighted_quantile([mark.stroke for mark in marks], weights, 0.7)
+    return weighted_quantile([mark.stroke for mark in weights], list(weights.values()), 0.7)
+
+
+def _likeliest_marks(gray: Image.Image, widest: float) -> list[Mark]:
+    reach = math.ceil(widest)
+    # Continued outward, the desk along the picture's edge is too wide to pass for a stroke.
+    sheet = _divide(np.pad(gray, reach, mode="edge"), reach, max(3, reach / 7))
+    marks = find_marks(sheet.darkness[reach:-reach, reach:-reach], sheet.stroke, least=8)
+    return sorted((mark for mark in marks if mark.size > 3 * mark.stroke), key=_prominence)[-_SAMPLE:]
+
+
+def _prominence(mark: Mark) -> float:
+    return min(mark.size / mark.stroke, 12) * (mark.contrast * mark.crispness) ** 2.5
 
 
 def _divide(light: Picture, reach: int, stroke: float) -> Sheet:

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeAlias
 
 from melonink.ink.decode import Picture
 from melonink.reading.choice import choose
-from melonink.reading.judge import Guess, Score
+from melonink.reading.judge import Guess, Judge, Score, guess_all
 from melonink.reading.lines import Line, find_lines
 from melonink.reading.marks import Mark, find_marks, painted
+from melonink.reading.mending import mended
 from melonink.reading.paper import flatten
 from melonink.reading.result import Box, Digit, Reading
 from melonink.reading.rules import erase_rules, without_underlines
@@ -22,10 +24,11 @@ Watcher: TypeAlias = Callable[[str, Picture], None]
 
 def read(picture: Picture, score: Score, classes: Sequence[str], watch: Watcher | None = None) -> Reading:
     """Every handwritten digit on a picture."""
-    sheet = flatten(picture)
+    judge = partial(guess_all, score=score, classes=classes)
+    sheet = flatten(picture, judge)
     darkness, walls = erase_rules(sheet.darkness, sheet.stroke)
-    marks = without_underlines(find_marks(darkness, sheet.stroke))
-    writing = find_writing(marks, sheet.paper, score)
+    marks = without_underlines(find_marks(darkness, sheet.stroke, least=2))
+    writing = find_writing(marks, sheet.paper, judge)
     if watch:
         watch("paper", sheet.paper)
         watch("ink", ~sheet.darkness)
@@ -42,24 +45,23 @@ def read(picture: Picture, score: Score, classes: Sequence[str], watch: Watcher 
 
     digits: list[Digit] = []
     ignored: list[Box] = []
+    writing = mended(writing, judge)
     for line in find_lines(writing):
-        guesses, texts, left_out = _read_line(line, writing, walls, score)
+        guesses, texts, left_out = _read_line(line, writing, walls, judge)
         if digits and texts:
             texts[0] = "\n" + texts[0]
         for guess, before in zip(guesses, texts, strict=True):
-            digits.append(
-                Digit(classes[guess.answer], guess.confidence, box(guess.mark), before, guess.image)
-            )
+            digits.append(Digit(guess.label, guess.confidence, box(guess.mark), before, guess.image))
         ignored += map(box, left_out)
     return Reading(tuple(digits), tuple(ignored))
 
 
 def _read_line(
-    line: Line, writing: Writing, walls: Picture, score: Score
+    line: Line, writing: Writing, walls: Picture, judge: Judge
 ) -> tuple[list[Guess], list[str], list[Mark]]:
     """A line's digits, the text before each, and the sizable marks that are no digits."""
     signs = {mark: sign for mark in line.crumbs if (sign := sign_of(mark, line))}
-    guesses, skipped = choose(line, signs, writing.guesses, score)
+    guesses, skipped = choose(line, signs, writing.guesses, judge)
     signs = {mark: signs[mark] for mark in skipped if mark in signs}
     letters = [m for m in skipped if m not in signs and m.height > 0.5 * line.height_at(m.x)]
     false = set(lookalikes(guesses, letters, line))

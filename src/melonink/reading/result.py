@@ -26,7 +26,7 @@ class Digit:
     """The probability that it is a digit at all, and this one."""
     box: Box
     before: str
-    """The text between the previous digit and this one: a line break, a space, a minus, a point or a comma."""
+    """The text since the previous digit: a line break, a space, a minus, a point or a comma."""
     image: NDArray[np.uint8] = field(repr=False)
     """The 28×28 picture that the network saw."""
 

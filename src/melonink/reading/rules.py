@@ -1,12 +1,10 @@
 """Erase ruled lines, squares and table borders, and keep the strokes that cross them."""
 
-import math
-
 import numpy as np
 from scipy import ndimage
 
 from melonink.ink.decode import Picture
-from melonink.ink.sweep import along, longer_than
+from melonink.ink.sweep import along, around, longer_than
 from melonink.reading.marks import FAINTEST, Mark, find_marks, weighted_quantile
 
 _CELLS = 48  # a line is looked for on a copy so coarse that it is this many pixels long
@@ -23,13 +21,15 @@ def erase_rules(darkness: Picture, stroke: float) -> tuple[Picture, Picture]:
     level, upright = _lines(darkness.T, guess).T, _lines(darkness, min(guess, len(darkness)))
     if not (level.any() or upright.any()):
         return darkness, upright
-    height = _digit_height(find_marks(_erase(darkness, level, upright), stroke)) or 30 * stroke
+    height = (
+        _digit_height(find_marks(_erase(darkness, level, upright, stroke), stroke, least=8)) or 30 * stroke
+    )
     level = _lines(darkness.T, 2.2 * height).T
     # On a narrow strip, a rule can be no longer than from edge to edge.
     upright = _lines(darkness, np.clip(len(darkness), 1.3 * height, 2.2 * height))
     if level.any():
         upright = np.maximum(upright, _between(_lines(darkness, 1.25 * height), level))
-    return _erase(darkness, level, upright), upright
+    return _erase(darkness, level, upright, stroke), upright
 
 
 def without_underlines(marks: list[Mark]) -> list[Mark]:
@@ -66,12 +66,16 @@ def _between(upright: Picture, level: Picture) -> Picture:
     return upright
 
 
-def _erase(darkness: Picture, level: Picture, upright: Picture) -> Picture:
+def _erase(darkness: Picture, level: Picture, upright: Picture, stroke: float) -> Picture:
     """Where a stroke crosses a rule or lies along it, the ink is thicker or darker than the rule alone."""
     thick = _without_thin(_without_thin(darkness, level).T, upright.T).T
     thick *= (level == 0) | (upright == 0)  # where two rules meet, they are thick by themselves
     rules = np.maximum(level, upright)
-    return np.where(darkness // 2 > rules, darkness, thick * (thick >= rules // 5 * 2))
+    kept = np.where(darkness // 2 > rules, darkness, thick * (thick >= rules // 5 * 2))
+    # What is somewhat darker than the rule is ink too, if it continues a stroke that is as dark.
+    near = around(kept, np.maximum, round(stroke))
+    continues = (darkness // 4 * 3 > rules) & (darkness > near // 3 * 2) & (near > darkness // 3 * 2)
+    return np.where(continues, darkness, kept)
 
 
 def _lines(darkness: Picture, length: float) -> Picture:

@@ -11,7 +11,11 @@ def sign_of(mark: Mark, line: Line) -> str | None:
     if any(_is_part_of(mark, body) for body in line.near(mark.x, 1)):
         return None
     if mark.width > max(1.7 * mark.height, 0.2 * height) and mark.height < 0.35 * height:
-        return "-" if 0.25 < middle < 0.85 and mark.width < 1.5 * height else None
+        doubled = any(
+            other is not mark and other.width > mark.width / 2 and abs(other.x - mark.x) < mark.width / 2
+            for other in line.crumbs
+        )  # as in =
+        return "-" if 0.25 < middle < 0.85 and mark.width < 1.5 * height and not doubled else None
     if middle < 0.65 or not 0.5 < top < 1.1 or mark.width > 0.4 * height:
         return None
     has_tail = (
@@ -21,8 +25,8 @@ def sign_of(mark: Mark, line: Line) -> str | None:
 
 
 def _is_part_of(mark: Mark, body: Mark) -> bool:
-    """Whether a mark lies within a digit's columns, unless under an overhang as in 7.5, or all but touches it."""
-    margin = round(0.6 * body.stroke)
+    """Whether a mark all but touches a digit or lies in its middle columns; the point of 7.5 does not."""
+    margin = round(max(0.6 * body.stroke, 0.07 * body.height))
     rows = slice(max(0, mark.top - margin - body.top), max(0, mark.bottom + margin - body.top))
     columns = slice(max(0, mark.left - margin - body.left), max(0, mark.right + margin - body.left))
     return abs(mark.x - body.x) < 0.25 * body.width or bool(body.ink[rows, columns].any())

@@ -47,7 +47,7 @@ def _are_stacked(upper: Box, lower: Box) -> bool:
 
 
 def _marks_on_flat_ground(picture: Picture) -> int | None:
-    """How many pieces of ink a drawing has, a wide one counting double; None for a photo, which is never flat."""
+    """A drawing's pieces of ink, a wide one counting double; None for a photo, which is never flat."""
     step = max(picture.shape[:2]) // 500 + 1
     tones = np.atleast_3d(picture)[::step, ::step].sum(axis=2, dtype=np.int16)
     counts = np.bincount(tones.ravel())

@@ -9,12 +9,13 @@ from melonink.ink.decode import Picture
 from melonink.reading.judge import Guess
 from melonink.reading.lines import Line
 from melonink.reading.marks import Mark
+from melonink.reading.result import SURE
 
 _SPACE = 0.55  # in digit heights; no narrower gap is a space
 
 
 def spaces(digits: list[Mark], signs: list[Mark], line: Line, walls: Picture) -> list[bool]:
-    """For each digit but the first, whether it starts a new number. The line's narrow gaps set the measure."""
+    """For each digit but the first, whether it starts a number. The line's narrow gaps set the measure."""
     gaps = [_gap(left, right, signs, line) for left, right in pairwise(digits)]
     narrow = float(np.quantile(gaps, 0.3)) if gaps else 0
     space = _SPACE if narrow > 1.1 else max(_SPACE, 1.5 * narrow + 0.3)
@@ -42,19 +43,32 @@ def _walled(digits: list[Mark], line: Line, walls: Picture) -> list[bool]:
 def lookalikes(guesses: list[Guess], letters: list[Mark], line: Line) -> Iterator[Guess]:
     """The o, l and S of a word pass for digits. A number with a letter or two, like 508R or 5kg, stays."""
     of = {guess.mark: guess for guess in guesses}
-    for word in _words(sorted([*of, *letters], key=lambda mark: mark.x), line):
-        lettering = sum(max(1, mark.width / mark.height - 0.3) for mark in word if mark not in of)
+    words = _words(sorted([*of, *letters], key=lambda mark: mark.x), line)
+    sure = [guess.mark for guess in guesses if guess.confidence >= SURE]
+    if len(sure) < len(of) + len(letters) and all(mark.is_bare_stroke for mark in sure) and _count_up(words):
+        yield from guesses
+        return
+    for word in words:
+        lettering = min(4, sum(max(1, mark.width / mark.height - 0.3) for mark in word if mark not in of))
+        tallest = max(mark.height for mark in word)
         runs = [list(run) for _, run in groupby(word, of.__contains__)]
         for index, run in enumerate(runs):
-            if run[0] not in of or not lettering:
-                continue
-            tallest = max(mark.height for mark in word)
-            telling = sum(
-                of[m].is_clear and of[m].confidence > 0.98 and m.height > 0.8 * tallest for m in run
-            )
-            inside = 0 < index < len(runs) - 1
-            if telling + len(run) / 2 < min(lettering, 4) - 0.6 + inside:
-                yield from (of[mark] for mark in run)
+            if run[0] in of and lettering:
+                evidence = sum(_weight(of[mark], tallest) for mark in run)
+                if evidence < lettering - 0.6 + (0 < index < len(runs) - 1):
+                    yield from (of[mark] for mark in run)
+
+
+def _count_up(words: list[list[Mark]]) -> bool:
+    """Whether a line starts as Roman numerals do: I, II, III."""
+    return [len(word) for word in words[:3]] == [1, 2, 3]
+
+
+def _weight(guess: Guess, tallest: int) -> float:
+    """How much a digit says for a number: digits are as tall as capitals, unlike most small letters."""
+    if guess.confidence < SURE:
+        return 0.2
+    return 1.5 if guess.is_clear and guess.mark.height > 0.8 * tallest else 0.5
 
 
 def _words(marks: list[Mark], line: Line) -> list[list[Mark]]:

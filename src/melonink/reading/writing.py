@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from melonink.ink.decode import Picture
-from melonink.reading.judge import Guess, Score, judge
+from melonink.reading.judge import Guess, Judge
 from melonink.reading.marks import FAINTEST, Mark, weighted_quantile
 
 # How strange a mark may be: anywhere, beside other writing, and if it is clearly a digit in another pen.
@@ -34,10 +34,10 @@ class Writing:
     """The network's view of each mark that could be a digit by itself."""
 
 
-def find_writing(marks: list[Mark], paper: Picture, score: Score) -> Writing | None:
+def find_writing(marks: list[Mark], paper: Picture, judge: Judge) -> Writing | None:
     """The marks that a pen made on this paper, or None if there are none."""
     marks = [mark for mark in marks if mark.contrast > 2 * FAINTEST]
-    guesses = {guess.mark: guess for guess in judge([mark for mark in marks if _has_shape(mark)], score)}
+    guesses = {guess.mark: guess for guess in judge([mark for mark in marks if _has_shape(mark)])}
     models = [guess for guess in guesses.values() if _looks_like_ink(guess, paper)]
     if not models:
         return None
