@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from melonink.engine.architecture import LOSSES, Architecture
+from melonink.engine.kernels import winograd
+from melonink.engine.kernels.plan import Plan
 from melonink.engine.layers import parse_layers
 from melonink.engine.optimizer import Optimizer
 from melonink.engine.trainer import Trainer
-from melonink.engine.wiring import ADD
+from melonink.engine.wiring import ADD, wire
 from melonink.errors import InputError
 
 SPECS = [
@@ -101,9 +103,29 @@ def test_losses(reference, problem, loss, rejects):
 
 @pytest.mark.parametrize("density", [0.0, 0.15, 1.0])
 @pytest.mark.parametrize("count", [1, 2, 17, 130, 601])
-@pytest.mark.parametrize("spec", ["dense:75 relu dense:20 tanh", "conv:5:3 pool tanh conv:9:2 tanh"])
+@pytest.mark.parametrize(
+    "spec", ["dense:175 relu dense:50 tanh", "conv:5:3 pool tanh conv:9:2 tanh", "conv:21:3 relu dense:60"]
+)
 def test_sparse_and_dense_inputs_in_batches_of_any_size(reference, problem, spec, count, density):
     check_gradients(reference, *problem(spec, count=count, density=density))
+
+
+@pytest.mark.parametrize("first", ["conv:20:5 pool", "conv:3:4:same", "conv:9:2:same pool:3"])
+def test_a_few_specks_of_ink_anywhere_on_the_picture(reference, problem, first):
+    check_gradients(reference, *problem(f"{first} tanh", shape=(19, 23), count=30, density=0.01))
+
+
+@pytest.mark.parametrize(("size", "height"), [(2, 8), (3, 4), (3, 11), (4, 7), (5, 4), (5, 14)])
+def test_winograd_bands_of_every_height(reference, problem, size, height):
+    network, x, labels = problem(
+        f"conv:19:1 tanh conv:21:{size} tanh", shape=(height + size - 1, 9), count=11
+    )
+    plan = Plan(1, 1)
+    wire(plan, network.architecture, network.tensors)
+    assert winograd.forward in [call.operation for call in plan.forward]
+    expected = reference.outputs(network.architecture, network.tensors, x)[2]
+    np.testing.assert_allclose(network.activations(x, 2), expected, atol=1e-5)
+    check_gradients(reference, network, x, labels)
 
 
 def test_more_inputs_than_one_block_of_the_product(reference, problem):

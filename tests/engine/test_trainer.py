@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from melonink import textbook
+from melonink.engine.kernels import online
 from melonink.engine.network import Network
 from melonink.engine.optimizer import OPTIMIZERS, Optimizer
 from melonink.engine.trainer import Trainer
@@ -72,6 +73,22 @@ def test_optimizers_follow_their_formulas(problem, spec, name, decay, batch_size
 
     for key, tensor in trained(network, x, labels, optimizer, batch_size, rates).items():
         np.testing.assert_allclose(tensor, tensors[key], atol=3e-5, err_msg=key)
+
+
+@pytest.mark.parametrize("momentum", [0, 0.3, 0.95])
+def test_rows_that_wait_for_ink_end_where_the_others_do(problem, momentum):
+    """Any weight decay makes every row move at every step."""
+    network, x, labels = problem("dense:75 tanh", count=3 * online.PERIOD + 9, density=0.02)
+    waiting, moving = (
+        trained(network, x, labels, Optimizer("momentum", momentum, decay), 1, 0.003) for decay in (0, 1e-20)
+    )
+    for name, tensor in waiting.items():
+        np.testing.assert_allclose(tensor, moving[name], atol=2e-5, err_msg=name)
+
+
+def test_training_leaves_the_arithmetic_of_its_caller_as_it_was(problem):
+    trained(*problem("dense:5 relu"), Optimizer(), 2)
+    assert (np.float32(1e-30) * np.float32(1e-10)).view(np.int32) > 0  # a denormal number
 
 
 @pytest.mark.parametrize("batch_size", [33, 300])

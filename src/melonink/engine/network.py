@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
@@ -10,16 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from melonink.engine.architecture import Architecture
-from melonink.engine.kernels.loss import add_loss
-from melonink.engine.kernels.plan import Plan
 from melonink.engine.kernels.record import Floats, Ints
 from melonink.engine.layers import Activation, Conv, Dense
-from melonink.engine.program import Sequential
+from melonink.engine.passes import Backward, Forward
 from melonink.engine.threads import in_parallel
-from melonink.engine.wiring import floats_an_example, wire
+from melonink.engine.wiring import floats_an_example
 from melonink.errors import InputError
-
-_BYTE = np.float32(1 / 255)
 
 
 class Scores(NamedTuple):
@@ -44,7 +40,8 @@ class Network:
         self.architecture = architecture
         self.tensors: Mapping[str, Floats] = MappingProxyType(_checked(architecture, tensors))
         self._capacity = int(np.clip(2**19 // floats_an_example(architecture) // 12 * 12, 4, 192))
-        self._idle: defaultdict[int | None, list[_Pass]] = defaultdict(list)
+        self._idle: defaultdict[int | None, list[Forward]] = defaultdict(list)
+        self._idle_backward: list[Backward] = []
 
     @classmethod
     def random(
@@ -65,60 +62,68 @@ class Network:
 
     def predict_proba(self, x: ArrayLike, threads: int | None = None) -> Floats:
         """The probability of each class, (n, classes)."""
-        return self._forward(x, threads, _probabilities)[0]
+        return self._forward(x, threads, ("probabilities",))[0]
 
     def score(self, x: ArrayLike, threads: int | None = None) -> Scores:
-        return Scores(*self._forward(x, threads, lambda run: (run.probabilities, run.output.rejections)))
+        return Scores(*self._forward(x, threads, ("probabilities", "rejections")))
 
     def evaluate(self, x: ArrayLike, labels: ArrayLike, threads: int | None = None) -> Outcome:
         known = as_labels(self.architecture, labels, len(np.asarray(x)))
-        return Outcome(
-            *self._forward(x, threads, lambda run: (run.output.losses, run.output.answers), labels=known)
-        )
+        return Outcome(*self._forward(x, threads, ("losses", "answers"), labels=known))
 
     def activations(self, x: ArrayLike, layer: int, threads: int | None = None) -> Floats:
         """What comes out of `architecture.layers[layer]`. The last layer gives the logits."""
         depth = range(len(self.architecture.layers))[layer] + 1
-        return self._forward(x, threads, lambda run: (run.y,), depth)[0]
+        return self._forward(x, threads, ("y",), depth)[0]
 
     def input_gradient(self, x: ArrayLike, direction: ArrayLike) -> Floats:
         """How `logits @ direction` changes with each input."""
         examples = as_examples(self.architecture, x)
         gradients = np.empty(examples.shape, np.float32)
-        idle = self._idle[0]
-        run = idle.pop() if idle else _Backward(self)
-        assert isinstance(run, _Backward)
+        try:
+            backward = self._idle_backward.pop()
+        except IndexError:
+            backward = Backward(self.architecture, self.tensors)
         for example, gradient in zip(examples, gradients, strict=True):
-            gradient[...] = run.gradient(example, direction)
-        idle.append(run)
+            gradient[...] = backward.gradient(example, direction)
+        self._idle_backward.append(backward)
         return gradients
 
     def _forward(
         self,
         x: ArrayLike,
         threads: int | None,
-        results: Callable[["_Pass"], tuple[NDArray[Any], ...]],
+        wanted: tuple[str, ...],
         depth: int | None = None,
         labels: Ints | None = None,
     ) -> list[NDArray[Any]]:
         """Run `x` through buffers that no other thread is using, as many examples at a time as they hold."""
-        examples, idle = as_examples(self.architecture, x), self._idle[depth]
+        examples = as_examples(self.architecture, x)
+        count, idle = len(examples), self._idle[depth]
+        if count > self._capacity:
+            return self._forward_in_pieces(examples, threads, wanted, depth, labels)
+        try:
+            forward = idle.pop()
+        except IndexError:
+            forward = Forward(self.architecture, self.tensors, self._capacity, depth)
+        if labels is not None:
+            forward.buffers["labels"][:count] = labels
+        forward.run(examples)
+        results = [forward.buffers[name][:count].copy() for name in wanted]
+        idle.append(forward)
+        return results
 
+    def _forward_in_pieces(
+        self,
+        examples: NDArray[Any],
+        threads: int | None,
+        wanted: tuple[str, ...],
+        depth: int | None,
+        labels: Ints | None,
+    ) -> list[NDArray[Any]]:
         def piece(span: slice) -> list[NDArray[Any]]:
-            try:
-                run = idle.pop()
-            except IndexError:
-                run = _Pass(self, Plan(self._capacity, self._capacity), depth)
-            count = span.stop - span.start
-            if labels is not None:
-                run.output.labels[:count] = labels[span]
-            run.forward(examples[span])
-            copies = [result[:count].copy() for result in results(run)]
-            idle.append(run)
-            return copies
+            return self._forward(examples[span], 1, wanted, depth, None if labels is None else labels[span])
 
-        if len(examples) <= self._capacity:
-            return piece(slice(0, len(examples)))
         pieces = in_parallel(piece, len(examples), threads, self._capacity)
         return [np.concatenate(parts) for parts in zip(*pieces, strict=True)]
 
@@ -128,48 +133,6 @@ class Network:
     def __repr__(self) -> str:
         layers = " ".join(map(str, self.architecture.layers))
         return f"<Network {layers}, {sum(self.architecture.parameter_counts):,} parameters>"
-
-
-def _probabilities(run: "_Pass") -> tuple[Floats]:
-    return (run.probabilities,)
-
-
-class _Pass:
-    """One thread's buffers for the first `depth` layers or, without a depth, for all of them and the loss."""
-
-    def __init__(self, network: Network, plan: Plan, depth: int | None, input_deltas: bool = False) -> None:
-        architecture = network.architecture
-        self.first, self.last = wire(plan, architecture, network.tensors, depth, input_deltas)
-        self.x = self.first.view(self.first.values).reshape(-1, *architecture.input_shape)
-        self.y = self.last.view(self.last.values)
-        if depth is None:
-            self.output = add_loss(plan, architecture.loss, architecture.classes, self.last)
-            self.probabilities = self.output.probabilities.reshape(plan.capacity, -1)[
-                :, : architecture.classes
-            ]
-        self._forward = Sequential(plan, plan.forward)
-        Sequential(plan, plan.start).run(0)
-
-    def forward(self, examples: NDArray[Any]) -> None:
-        x = self.x[: len(examples)]
-        x[...] = examples
-        if examples.dtype.char == "B":
-            x *= _BYTE
-        self._forward.run(len(examples))
-
-
-class _Backward(_Pass):
-    def __init__(self, network: Network) -> None:
-        plan = Plan(1, 1)
-        super().__init__(network, plan, len(network.architecture.layers), input_deltas=True)
-        self._classes = network.architecture.classes
-        self._backward = Sequential(plan, plan.backward)
-
-    def gradient(self, example: NDArray[Any], direction: ArrayLike) -> Floats:
-        self.forward(example[None])
-        self.last.deltas[: self._classes] = direction
-        self._backward.run(1)
-        return self.first.view(self.first.deltas).reshape(example.shape)
 
 
 def as_examples(architecture: Architecture, x: ArrayLike) -> NDArray[Any]:

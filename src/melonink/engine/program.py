@@ -10,7 +10,7 @@ from melonink.engine.jit import LANES
 from melonink.engine.kernels.operation import Batch, Call, Job, When
 from melonink.engine.kernels.plan import Plan, floats
 from melonink.engine.kernels.record import Table, pack
-from melonink.engine.kernels.walk import DONE, run_calls, run_tasks
+from melonink.engine.kernels.walk import LINE, run_calls, run_tasks
 from melonink.engine.threads import together
 
 Task = list[tuple[Call, range]]
@@ -81,25 +81,27 @@ class Parallel:
         if threads == 1:
             stages = [[[entry for stage in stages for task in stage for entry in task]]]
         calls: Task = []
-        tasks: list[tuple[int, int, int]] = []
+        tasks: list[tuple[int, int, int, int]] = []
         for stage in stages:
-            needs = len(tasks)
+            first = len(tasks)
             for task in stage:
-                tasks.append((len(calls), len(calls) + len(task), needs))
+                tasks.append((len(calls), len(calls) + len(task), first, len(stage)))
                 calls += task
         self._calls, self._tasks = _Calls(calls), np.array(tasks, np.int64)
         self._jobs = [new_job(plan) for _ in range(threads)]
 
     def run(self, batches: Table, **examples: np.ndarray) -> None:
-        jobs = [replace(job, **examples) for job in self._jobs]
-        counters = np.zeros(2 * DONE, np.int64)
+        threads = len(self._jobs)
+        waiting = [(replace(job, **examples), number / threads) for number, job in enumerate(self._jobs)]
+        counters = np.zeros((1 + len(self._tasks)) * LINE, np.int64)
 
         def work() -> None:
-            row = pack(jobs.pop())
-            while not run_tasks(self._calls.table, self._tasks, batches, row.ctypes.data, counters):
+            job, place = waiting.pop()
+            row = pack(job)
+            while not run_tasks(self._calls.table, self._tasks, batches, row.ctypes.data, counters, place):
                 time.sleep(1e-5)  # the thread that we wait for may need this core
 
-        together(work, len(jobs))
+        together(work, threads)
 
 
 def _stages(plan: Plan) -> list[list[Task]]:

@@ -1,7 +1,10 @@
 """A convolution of the picture itself, with the max pooling after it, if any. Blank paper costs no time.
 
-The formulas are those of `conv`, summed over the windows that see any ink. Elsewhere the output is the bias,
-and the weights have no gradient. A patch is so small that sums and maxima never leave the registers.
+Forward, the formula of `conv` is worked out for the windows that see any ink; elsewhere the output is the
+bias. A patch is so small that sums and maxima never leave the registers. The gradient is summed over the
+inked pixels i, each of which was tap t of the patch at i − t:
+
+    δw[t, j] = Σ_i x[i] · δ[i − t, j]
 """
 
 from dataclasses import dataclass
@@ -11,8 +14,9 @@ from melonink.engine.kernels.operation import Batch, Call, Job, Operation
 from melonink.engine.kernels.optimizers import add_tensor
 from melonink.engine.kernels.plan import Plan, Signal, Source, floats, grid, whole_vectors
 from melonink.engine.kernels.pool import windows
-from melonink.engine.kernels.products import GROUP, clear, columns, fill_rows
+from melonink.engine.kernels.products import GROUP, clear, fill_rows
 from melonink.engine.kernels.record import Floats, Ints
+from melonink.engine.kernels.sparse import compress, gather
 from melonink.engine.kernels.spread import add_margin
 from melonink.engine.kernels.sums import add_bias, add_summed_update
 from melonink.engine.kernels.vector import (
@@ -28,8 +32,6 @@ from melonink.engine.kernels.vector import (
     zeros,
 )
 from melonink.engine.layers import Conv, Pool
-
-TAPS = 9  # rows of δw at a time: all of a 3×3 filter, or a third of a 5×5 one
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,9 @@ class InkBuffers:
     deltas: Floats
     winners: Floats  # like y: which patch of the window gave the maximum. Empty if nothing needs to know.
     pitch: int  # of w and y
+    lead: int  # the positions that the map of δ has before the picture's first
+    pixels: Ints  # where each pixel is in that map, but for the lead
+    behind: Ints  # where δ[i − t] is, from there
     partial: Floats  # each shard's gradient
     shard: int
 
@@ -82,22 +87,23 @@ def forward(layer: InkBuffers, batch: Batch, job: Job, begin: int, end: int) -> 
 
 @Operation
 def shard_gradient(layer: InkBuffers, batch: Batch, job: Job, begin: int, end: int) -> None:
-    size = len(layer.taps) * layer.pitch
+    """δ is spread over a map with the picture's rows, one vector of channels at a time, and zeros around."""
+    size, deltas = len(layer.taps) * layer.pitch, job.spare
     partial = layer.partial[begin // layer.shard * size :]
     clear(partial, 0, size)
+    clear(deltas, 0, (layer.lead + layer.x_stride) * LANES)
     for n in range(begin, end):
-        x, start = layer.x[n * layer.x_stride :], n * layer.y_stride
-        corners, y_rows = _inked_windows(layer, job, x)
-        for k in range(len(layer.window)):
-            deltas = layer.deltas[start:]
-            if len(layer.winners):  # keep those of the windows that the k-th patch won
-                for q in range(len(y_rows)):
-                    for i in range(at(y_rows, q), at(y_rows, q) + layer.pitch, LANES):
-                        store(job.spare, i, where(load(layer.winners, start + i) == k, load(deltas, i), 0))
-                deltas = job.spare
-            for j in range(0, layer.pitch, LANES):
-                shifted, zero = x[at(layer.window, k) :], zeros(TAPS, LANES)
-                columns(zero, TAPS, partial, layer.w_rows, shifted, layer.taps, corners, deltas, y_rows, j)
+        compress(job, layer.x[n * layer.x_stride :], layer.w_rows[:1], layer.pixels)
+        for j in range(0, layer.pitch, LANES):
+            for q in range(len(layer.corners)):
+                i, corner = n * layer.y_stride + q * layer.pitch + j, layer.lead + at(layer.corners, q)
+                delta, winner = (
+                    load(layer.deltas, i),
+                    load(layer.winners, i) if len(layer.winners) else zeros(),
+                )
+                for k in range(len(layer.window)):
+                    store(deltas, (corner + at(layer.window, k)) * LANES, where(winner == k, delta, 0))
+            gather(partial[j:], layer.w_rows[:1], layer.w_rows, job, deltas, layer.behind)
 
 
 @inner
@@ -133,6 +139,7 @@ def add_conv_ink(plan: Plan, conv: Conv, pool: Pool, source: Source, x: Signal) 
         x = add_margin(plan, x, conv.size - 1)
     width, w = x.shape[1], add_tensor(plan, source, "weight", y.pitch)
     corners, window = windows(maps, pool.size, width)
+    taps = grid((conv.size, width), (conv.size, 1))
     buffers = InkBuffers(
         x=x.values,
         x_stride=x.stride,
@@ -140,7 +147,7 @@ def add_conv_ink(plan: Plan, conv: Conv, pool: Pool, source: Source, x: Signal) 
         reach=conv.size + pool.size - 1,
         corners=corners,
         window=window,
-        taps=grid((conv.size, width), (conv.size, 1)),
+        taps=taps,
         w=w.values,
         w_rows=grid((conv.size**2, y.pitch)),
         bias=add_bias(plan, source, y),
@@ -150,10 +157,13 @@ def add_conv_ink(plan: Plan, conv: Conv, pool: Pool, source: Source, x: Signal) 
         deltas=y.deltas,
         winners=floats(y.values.size * (learns and pool.size > 1)),
         pitch=y.pitch,
+        lead=int(taps[-1]),
+        pixels=grid((x.stride, LANES)),
+        behind=(taps[-1] - taps) * LANES,
         partial=add_summed_update(plan, w, y, rows=conv.size**2).partial,
         shard=plan.shard,
     )
-    plan.reserve(spare=max(x.stride + 2 * LANES, y.stride), entries=len(corners), starts=len(corners))
+    plan.reserve(spare=(buffers.lead + x.stride) * LANES, entries=x.stride, starts=len(corners))
     plan.forward.append(Call(forward, buffers))
     if learns:
         plan.add_backward(Call(shard_gradient, buffers))

@@ -53,13 +53,11 @@ def _list_winners(layer: ConvPoolBuffers, job: Job, begin: int, end: int) -> Non
     for j in range(len(layer.channels)):
         put(job.starts, j, count)
         for n in range(begin, end):
-            start, patches = n * layer.windows * layer.pitch + j, n * layer.positions
             for q in range(layer.windows):
-                delta = at(layer.deltas, start + q * layer.pitch)
-                put(job.values, count, delta)
-                winner = int(at(layer.winners, start + q * layer.pitch))
-                put(job.offsets, count, at(layer.x_rows, patches + winner))
-                count += delta != 0
+                i = (n * layer.windows + q) * layer.pitch + j
+                put(job.values, count, at(layer.deltas, i))
+                put(job.offsets, count, at(layer.x_rows, n * layer.positions + int(at(layer.winners, i))))
+                count += at(layer.deltas, i) != 0
     put(job.starts, len(layer.channels), count)
 
 
@@ -67,13 +65,14 @@ def add_conv_pool(plan: Plan, conv: Conv, pool: Pool, source: Source, x: Signal)
     shape = pool.output_shape(conv.output_shape(x.shape))
     y = plan.signal(shape, whole_vectors(conv.channels), x.wants_deltas or plan.optimizer is not None)
     common, maps = add_maps(plan, conv, source, x, y)
-    pieces = np.add.outer(common.patch_rows, grid((common.run // LANES, LANES))).ravel()
+    # Column by column: neighboring winners then add to different places, and need not wait for each other.
+    run = grid((common.run // LANES, LANES))
     buffers = ConvPoolBuffers(
         **vars(common),
         windows=y.positions,
         winners=add_maxima(plan, pool, maps, y).winners,
-        pieces=pieces,
-        filter_pieces=grid((len(pieces), LANES)),
+        pieces=np.add.outer(run, common.patch_rows).ravel(),
+        filter_pieces=np.add.outer(run, grid((conv.size, common.run))).ravel(),
         block=max(1, 9500 // max(common.x_stride, y.stride)),
     )
     plan.reserve(entries=buffers.block * y.stride, starts=conv.channels)

@@ -16,7 +16,7 @@ import numpy as np
 
 from melonink.engine.jit import LANES, inner
 from melonink.engine.kernels.operation import Batch, Call, Job, Operation, When
-from melonink.engine.kernels.optimizers import Tensor, flush
+from melonink.engine.kernels.optimizers import Tensor
 from melonink.engine.kernels.plan import Plan, Signal, floats, grid, whole_vectors
 from melonink.engine.kernels.record import Floats, Ints
 from melonink.engine.kernels.sparse import compress
@@ -89,7 +89,7 @@ def _catch_up(layer: OnlineBuffers, rows: Ints, now: int, y: Floats) -> None:
             step = at(layer.owed, t) * load_rows(layer.history, pieces, since * layer.pitch)
             if layer.momentum and now:
                 step += layer.momentum * load_rows(layer.last, pieces, row)
-                store_rows(layer.last, pieces, row, flush(at(layer.fade, now - since) * step))
+                store_rows(layer.last, pieces, row, at(layer.fade, now - since) * step)
             w = load_rows(layer.w, pieces, row) + at(layer.drift, now - since) * step
             store_rows(layer.w, pieces, row, w)
             sums += at(layer.x, t) * w
@@ -115,7 +115,7 @@ def add_online(plan: Plan, x: Signal, count: int, w: Tensor, bias: Floats, y: Si
         owed=floats(count),
         since=np.zeros(count, np.int32),
         drift=np.array([0, *powers.cumsum()], np.float32),
-        fade=np.array([0, *np.where(powers > 1e-12, powers, 0)], np.float32),
+        fade=np.array([0, *powers], np.float32),
     )
     plan.reserve(entries=x.stride, starts=1, spare=w.pitch)
     plan.forward.append(Call(forward, buffers))

@@ -6,11 +6,11 @@
 import math
 from dataclasses import dataclass
 
-from melonink.engine.jit import LANES, inner
+from melonink.engine.jit import LANES
 from melonink.engine.kernels.operation import Batch, Call, Job, Operation, When
 from melonink.engine.kernels.plan import Plan, Source, floats
 from melonink.engine.kernels.record import Floats
-from melonink.engine.kernels.vector import Vector, absolute, load, sqrt, store, where
+from melonink.engine.kernels.vector import load, sqrt, store
 
 EPSILON = 1e-8
 BETA_1, BETA_2 = 0.9, 0.999  # Adam's
@@ -47,9 +47,9 @@ def momentum(tensor: Tensor, batch: Batch, job: Job, begin: int, end: int) -> No
     rate, start = batch.rate * tensor.rate, begin * tensor.pitch
     for i in range(start, end * tensor.pitch, LANES):
         w, g = load(tensor.values, i), load(job.gradient, i - start)
-        step = flush(tensor.momentum * load(tensor.first, i) - rate * (g + tensor.decay * w))
+        step = tensor.momentum * load(tensor.first, i) - rate * (g + tensor.decay * w)
         store(tensor.first, i, step)
-        store(tensor.values, i, flush(w + step))
+        store(tensor.values, i, w + step)
 
 
 @Operation
@@ -58,9 +58,9 @@ def rmsprop(tensor: Tensor, batch: Batch, job: Job, begin: int, end: int) -> Non
     rate, start = batch.rate * tensor.rate, begin * tensor.pitch
     for i in range(start, end * tensor.pitch, LANES):
         w, g = load(tensor.values, i), load(job.gradient, i - start)
-        v = flush(RHO * load(tensor.second, i) + (1 - RHO) * g * g)
+        v = RHO * load(tensor.second, i) + (1 - RHO) * g * g
         store(tensor.second, i, v)
-        store(tensor.values, i, flush(w - rate * (g / (sqrt(v) + EPSILON) + tensor.decay * w)))
+        store(tensor.values, i, w - rate * (g / (sqrt(v) + EPSILON) + tensor.decay * w))
 
 
 @Operation
@@ -74,20 +74,14 @@ def adam(tensor: Tensor, batch: Batch, job: Job, begin: int, end: int) -> None:
     speed = rate * root / (1 - BETA_1 ** float(batch.age))
     for i in range(start, end * tensor.pitch, LANES):
         w, g = load(tensor.values, i), load(job.gradient, i - start)
-        m = flush(BETA_1 * load(tensor.first, i) + (1 - BETA_1) * g)
-        v = flush(BETA_2 * load(tensor.second, i) + (1 - BETA_2) * g * g)
+        m = BETA_1 * load(tensor.first, i) + (1 - BETA_1) * g
+        v = BETA_2 * load(tensor.second, i) + (1 - BETA_2) * g * g
         store(tensor.first, i, m)
         store(tensor.second, i, v)
-        store(tensor.values, i, flush(w - speed * m / (sqrt(v) + EPSILON * root) - rate * tensor.decay * w))
+        store(tensor.values, i, w - speed * m / (sqrt(v) + EPSILON * root) - rate * tensor.decay * w)
 
 
 OPERATIONS = {"sgd": sgd, "momentum": momentum, "rmsprop": rmsprop, "adam": adam}
-
-
-@inner
-def flush(x: Vector) -> Vector:
-    """Zero for what has decayed to nearly nothing: processors are very slow on denormal numbers."""
-    return where(absolute(x) < 1e-24, 0, x)
 
 
 @Operation

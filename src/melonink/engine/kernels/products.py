@@ -37,13 +37,13 @@ def multiply(
         for t in range(0, len(a_taps), TAP_BLOCK):
             left, right = a_taps[t : t + TAP_BLOCK], b_taps[t : t + TAP_BLOCK]
             for j in range(0, width - LANES, WIDE):
-                columns(zeros(TALL, WIDE), TALL, out, to, a, rows, left, b, right, j)
+                _columns(zeros(TALL, WIDE), TALL, out, to, a, rows, left, b, right, j)
             if width % WIDE:
-                columns(zeros(GROUP, LANES), GROUP, out, to, a, rows, left, b, right, width - LANES)
+                _columns(zeros(GROUP, LANES), GROUP, out, to, a, rows, left, b, right, width - LANES)
 
 
 @inner
-def columns(
+def _columns(
     zero: Vector, height: int, out: Floats, out_rows: Ints,
     a: Floats, a_rows: Ints, a_taps: Ints, b: Floats, b_taps: Ints, j: int,
 ) -> None:  # fmt: skip

@@ -1,21 +1,25 @@
 """The step loop: it walks a table of calls, so that Python stays out of the way.
 
-Threads share the work through two counters. Each takes the next task as soon as all that it depends on is
-done, so a slow thread just does less. What a task computes does not depend on who runs it.
+A step has stages, and a stage has tasks that can run at once. Each thread starts on its own part of them,
+whose buffers are still in its cache, and then takes whatever is left, so a slow thread just does less.
+What a task computes does not depend on who runs it.
 """
 
 import platform
 from typing import Any
 
 from llvmlite import ir
-from numba.core import types
+from numba.core import cgutils, types
 
 from melonink.engine.jit import kernel
 from melonink.engine.kernels.record import Table
 from melonink.engine.kernels.vector import Emitter, intrinsic, primitive
 
-TAKEN, DONE = 0, 16  # where the counters are: a cache line apart
+LINE = 16  # from one counter to the next, so that no two share a cache line
 PATIENCE = 4000  # spins before a waiting thread gives up its core: about 0.1 ms
+# An optimizer's memory decays into numbers so small that x86 processors take a hundred times longer on them.
+FLUSH_DENORMALS = 0x9FC0  # the default MXCSR register, with "flush to zero" and "denormals are zero" set
+_X86 = platform.machine().lower() in ("x86_64", "amd64")
 
 
 @kernel
@@ -31,24 +35,33 @@ def run_calls(calls: Table, batch: int, job: int, count: int, occasion: int) -> 
 
 
 @kernel
-def run_tasks(calls: Table, tasks: Table, batches: Table, job: int, counters: Table) -> bool:
-    """Help to run every task on every batch. False means "I waited in vain: call me again after a nap"."""
-    spins = 0
+def run_tasks(calls: Table, tasks: Table, batches: Table, job: int, counters: Table, place: float) -> bool:
+    """Help to run every task on every batch. False means "I waited in vain: call me again after a nap".
+
+    The first counter counts the tasks that are done, and the others how often each has been taken.
+    `place`, from 0 to 1, is where in a stage this thread starts.
+    """
+    spins, finished, usual = 0, 0, _switch_mode(FLUSH_DENORMALS)
     while spins < PATIENCE:
-        ticket = _read(counters, TAKEN)
-        batch, task = ticket // len(tasks), ticket % len(tasks)
-        if batch >= len(batches):
-            return True
-        first, last, needs = tasks[task, 0], tasks[task, 1], tasks[task, 2]
-        if _read(counters, DONE) < batch * len(tasks) + needs:
+        done = _read(counters, 0)
+        if done < finished:
             spins += 1
             _pause()
-        elif _take(counters, TAKEN, ticket):
-            address = batches.ctypes.data + batch * batches.strides[0]
-            run_calls(calls[first:last], types.int64(address), job, batches[batch, 0], batches[batch, 1])
-            _increase(counters, DONE)
-            spins = 0
-    return False
+            continue
+        batch = done // len(tasks)
+        if batch == len(batches):
+            break
+        stage, size = tasks[done % len(tasks), 2], tasks[done % len(tasks), 3]
+        address = types.int64(batches.ctypes.data + batch * batches.strides[0])
+        for turn in range(size):
+            task = stage + (int(place * size) + turn) % size
+            if _read(counters, (1 + task) * LINE) == batch and _take(counters, (1 + task) * LINE, batch):
+                mine = calls[tasks[task, 0] : tasks[task, 1]]
+                run_calls(mine, address, job, batches[batch, 0], batches[batch, 1])
+                _increase(counters, 0)
+        spins, finished = 0, batch * len(tasks) + stage + size
+    _switch_mode(usual)
+    return spins < PATIENCE
 
 
 @primitive(lambda *arguments: types.void)
@@ -80,5 +93,15 @@ def _increase(call: Emitter) -> None:
 @primitive(lambda: types.void)
 def _pause(call: Emitter) -> None:
     """Leave the core's resources to its other hardware thread."""
-    if platform.machine().lower() in ("x86_64", "amd64"):
+    if _X86:
         intrinsic(call.builder, "x86.sse2.pause", ir.VoidType())
+
+
+@primitive(lambda mode: types.int64)
+def _switch_mode(call: Emitter) -> Any:
+    """Set this thread's floating-point mode, and return the one that it had."""
+    builder = call.builder
+    old, new = (cgutils.alloca_once_value(builder, call.integer(0)) for _ in range(2))
+    for name, slot in (("stmxcsr", old), ("ldmxcsr", new)) if _X86 else ():
+        intrinsic(builder, f"x86.sse.{name}", ir.VoidType(), builder.bitcast(slot, cgutils.voidptr_t))
+    return builder.load(old)
