@@ -43,7 +43,7 @@ def test_draw_thirty_digits_save_them_train_on_them_and_recognize_a_new_one(visi
     page.get_by_role("button", name="Start training").click()
     page.get_by_role("link", name="Try it on the pad").click()
 
-    expect(page.get_by_label("Model", exact=True)).to_have_value("small")
+    expect(page.get_by_role("combobox", name="Model")).to_have_value("small")
     for digit in "528":
         draw(page, written(digit, rng))
         expect(page.locator(".recognize-label")).to_have_text(digit)

@@ -20,5 +20,5 @@ def test_import_rename_download_and_delete_with_undo(visit, workspace, check_acc
     expect(page.get_by_text("You have no models of your own yet.")).to_be_visible()
     page.locator(".toast", has_text="Deleted").get_by_role("button", name="Undo").click()
     actions.get_by_role("link", name="Try it").click()
-    expect(page.get_by_label("Model", exact=True)).to_have_value("我的 模型")
+    expect(page.get_by_role("combobox", name="Model")).to_have_value("我的 模型")
     assert workspace.models.path("我的 模型").read_bytes() == source.read_bytes()

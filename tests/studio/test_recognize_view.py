@@ -37,7 +37,7 @@ def test_the_answer_and_the_inside_follow_the_pen(page, draw, check_accessibilit
     expect(page.locator(".recognize-evidence")).to_contain_text("for 7")
     expect(page.get_by_text("feature maps").first).to_be_visible()
     check_accessibility(page)
-    page.get_by_label("Model", exact=True).select_option("bundled:book")
+    page.get_by_role("combobox", name="Model").select_option("bundled:book")
     expect(page.get_by_text("64 units")).to_be_visible()
     page.get_by_role("button", name="Clear").click()
     page.get_by_role("button", name="Undo").click()
@@ -85,7 +85,7 @@ def test_a_correction_makes_a_new_model_shows_before_and_after_and_can_be_undone
     other = "7" if page.locator(".recognize-label").inner_text() == "1" else "1"
     page.get_by_role("button", name=f"No, that is a {other}").click()
     expect(page.get_by_role("row", name="Your other drawings (30)")).to_be_visible()
-    expect(page.get_by_label("Model", exact=True)).to_have_value("my-handwriting")
+    expect(page.get_by_role("combobox", name="Model")).to_have_value("my-handwriting")
     answer(page).to_have_text(other)
     check_accessibility(page)
     assert workspace.drawings.counts()[other] == 4

@@ -61,7 +61,7 @@ def test_labels_and_names_stay_text(visit, client, watch, workspace, digits):
     for view, text in [("draw", markup), ("train", markup), ("models", "a&amp;b"), ("recognize", markup)]:
         page.locator(f"nav [href='#{view}']").click()
         if view == "recognize":
-            page.get_by_label("Model").select_option("model")
+            page.get_by_role("combobox", name="Model").select_option("model")
         expect(page.locator(f"[data-ready={view}]")).to_contain_text(text)
         assert page.locator("img[src=x]").count() == 0
 

@@ -1,4 +1,4 @@
-"""Drawings and models through the server: files in and out, damage, and names that try to be more than text."""
+"""Drawings and models through the server: files in and out, damage, and names that are odd."""
 
 import csv
 import io
