@@ -3,6 +3,7 @@
 import io
 import shutil
 import zipfile
+import zlib
 
 import numpy as np
 import pytest
@@ -89,12 +90,26 @@ def test_files_keep_their_natural_order(digits, tmp_path):
     assert np.array_equal(found.images, digits.images)
 
 
-@pytest.mark.parametrize("shape", [(28, 28), (10, 92), (40, 10), (255, 13), (300, 20)])
+@pytest.mark.parametrize("shape", [(28, 28), (40, 10), (300, 200)])
 @pytest.mark.parametrize("top", [1, 255])
 def test_a_png_in_a_folder_is_the_picture_that_recognition_sees(shape, top, digits, tmp_path):
     image = np.asarray(Image.fromarray(digits.images[0]).resize(shape)) // (1 if top == 255 else 128)
     write(tmp_path, {"a.png": png(image)})
     assert np.array_equal(data.load(tmp_path).images[0], normalize(open_picture(tmp_path / "a.png")))
+
+
+def test_pngs_decoded_together_do_not_affect_each_other(tmp_path):
+    """Every filter, also on the first row and under a bright last row, over more files than one batch."""
+    rng = np.random.default_rng(0)
+    for number in range(600):
+        rows = rng.integers(0, 256, (28, 29), np.uint8)
+        rows[:, 0] %= 5
+        plain = png(np.zeros((28, 28), np.uint8))
+        chunk = b"IDAT" + zlib.compress(rows.tobytes())
+        pixels = (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4)
+        (tmp_path / f"{number}.png").write_bytes(plain[:33] + pixels + plain[-12:])
+    found = data.load(tmp_path, ink=False)
+    assert np.array_equal(found.images, [np.asarray(Image.open(path)) for path in found.sources])
 
 
 @pytest.mark.parametrize(

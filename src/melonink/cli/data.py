@@ -18,7 +18,7 @@ app = typer.Typer(help="Look into data, or write it in another form.", no_args_i
 SplitName = enum.StrEnum("SplitName", "train test")
 FormName = enum.StrEnum("FormName", "csv idx npz images original")
 
-Sources = Annotated[list[str], typer.Argument(metavar="DATA...", help="Files, folders, zips, or mnist.")]
+Sources = Annotated[list[str], typer.Argument(metavar="DATA", help="Files, folders, zips, or mnist.")]
 Part = Annotated[SplitName, typer.Option(help="The part to read, where the data has both.")]
 
 _SHADES = " .:+#"

@@ -63,8 +63,11 @@ class _Reader:
     def add(self, file: File) -> None:
         try:
             # Looking inside each of 60,000 pictures first would open them all twice.
-            kind = "picture" if has_picture_suffix(file.parts[-1]) else kind_of(file)
-            if kind == "picture":
+            if has_picture_suffix(file.parts[-1]):
+                self.singles.append(Single(file))
+            elif (picture := bitmap.read_original(file)) is not None:
+                self.singles.append(Single(file, picture))
+            elif (kind := kind_of(file)) == "picture":
                 self.singles.append(Single(file))
             elif kind == "zip":
                 self._keep(self._read_zip(file))

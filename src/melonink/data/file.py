@@ -16,6 +16,7 @@ from typing import IO, Any
 from melonink.errors import InputError
 from melonink.limits import MAX_FILE_IN_MEMORY
 
+_PIECE = 1 << 16
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b\x08": gzip.open,
     b"BZh": bz2.open,
@@ -27,7 +28,7 @@ class NotDataError(InputError):
     """A file that is no data set at all, unlike a damaged one. In a folder it is named and passed over."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, slots=True)
 class File:
     """`name` is for messages; `parts` is its path, from which a label may come."""
 
@@ -53,14 +54,21 @@ class File:
                 yield stream
 
     def head(self, size: int) -> bytes:
-        with self.open() as stream:
-            return stream.read(size)
+        """The first bytes. Most files are not compressed, and a folder may hold 60,000: spare them `open`."""
+        with self.explained(), self.open_stored() as stored:
+            head = stored.read(size)
+        if head[:3] in _UNPACKERS:
+            with self.open() as stream:
+                return stream.read(size)
+        return head
 
     def read(self) -> bytes:
         """All the bytes, of a file such as a picture that cannot be read a piece at a time."""
+        if len(head := self.head(_PIECE)) < _PIECE:
+            return head
         content = io.BytesIO()
         with self.open() as stream:
-            while piece := stream.read(1 << 16):
+            while piece := stream.read(_PIECE):
                 content.write(piece)
                 if content.tell() > MAX_FILE_IN_MEMORY:
                     raise InputError(

@@ -11,8 +11,10 @@ from melonink.limits import MAX_LABEL_LENGTH
 SHORT_LABEL = re.compile(r"[^\W_]|[0-9]{2}")
 """A label that cannot be mistaken for a word such as `IMG` or a person's name."""
 
-_PICTURE_NAME = re.compile(r".*\.(png|jpe?g|jfif|bmp|gif|tiff?|webp|p[bgp]m|hei[cf])", re.I | re.DOTALL)
+_PICTURE_SUFFIX = re.compile(r"png|jpe?g|jfif|bmp|gif|tiff?|webp|p[bgp]m|hei[cf]", re.IGNORECASE)
+_LABELLED_NAME = re.compile(rf"({SHORT_LABEL.pattern})_[0-9]+(?![^\W_])")
 _DIGITS = re.compile(r"[0-9]+")
+_HIDDEN = re.compile(r"/(__MACOSX/|\.+[^./])")
 _CLUTTER = re.compile(r"~\$.*|thumbs\.db|desktop\.ini|.*\.meta|(readme|licen[cs]e)(\.(md|txt))?", re.I)
 _UNSAFE = re.compile(
     r"""[\x00-\x1f\x7f<>:"/\\|?*]       # refused by Windows
@@ -26,12 +28,11 @@ _UNSAFE = re.compile(
 
 def is_clutter(parts: Sequence[str]) -> bool:
     """Whether a path was left by the system or an editor. `parts[0]` is the folder that the user chose."""
-    hidden = any(part == "__MACOSX" or (part.startswith(".") and part.strip(".")) for part in parts[1:])
-    return hidden or bool(_CLUTTER.fullmatch(parts[-1]))
+    return bool(_HIDDEN.search("/".join(parts)) or _CLUTTER.fullmatch(parts[-1]))
 
 
 def has_picture_suffix(name: str) -> bool:
-    return bool(_PICTURE_NAME.fullmatch(name))
+    return bool(_PICTURE_SUFFIX.fullmatch(name, name.rfind(".") + 1))
 
 
 def is_named_emnist(name: str) -> bool:
@@ -45,7 +46,7 @@ def natural_order(parts: Sequence[str]) -> str:
 
 def label_in_name(name: str) -> str:
     """The 3 of `3_04`, `3_04.png` or `3_04 (copy).txt`; "" if the name is not of that form."""
-    match = re.match(rf"({SHORT_LABEL.pattern})_[0-9]+(?![^\W_])", name)
+    match = _LABELLED_NAME.match(name)
     return class_name(match[1]) if match else ""
 
 

@@ -18,6 +18,8 @@ from melonink.data.sources import Sources
 from melonink.data.splits import common_folder
 from melonink.errors import InputError
 
+_FILES_AT_ONCE = 500
+
 
 @dataclass(frozen=True, eq=False)
 class Single:
@@ -44,8 +46,11 @@ def read_singles(
 
     def pictures() -> Iterator[Images]:
         for index, single in enumerate(singles):
+            if index % _FILES_AT_ONCE == 0:
+                ahead = singles[index : index + _FILES_AT_ONCE]
+                plain = picture.read_plain([each.file for each in ahead if each.file.name.endswith(".png")])
             try:
-                yield (decoded := single.decode())
+                yield (decoded := plain[single.file] if single.file in plain else single.decode())
                 kept.append(index)
                 shapes.add(decoded.shape)
             except InputError as problem:

@@ -14,6 +14,16 @@ from melonink.data.pixels import SIDE, SMALLEST_SIDE, Images, as_bytes, square_s
 from melonink.errors import InputError
 
 _LARGEST_FILE = 1 << 15
+_COMMAS = b"," * (SIDE * SIDE - 1)
+_TO_PIXELS = bytes.maketrans(b"01", b"\x00\xff")
+
+
+def read_original(file: File) -> Images | None:
+    """The quick way, for a file exactly as the original program writes it; None for any other."""
+    line = file.head(_LARGEST_FILE).rstrip(b",\r\n")
+    if line[1::2] != _COMMAS or line[::2].translate(None, b"01"):
+        return None
+    return np.frombuffer(line[::2].translate(_TO_PIXELS), np.uint8).reshape(SIDE, SIDE)
 
 
 def read(file: File) -> Images | None:

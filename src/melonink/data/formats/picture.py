@@ -1,16 +1,18 @@
 """Picture files. Decoding them is the work of `ink.decode`."""
 
 import io
+import itertools
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+import zlib
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from melonink.data.dataset import Dataset
 from melonink.data.file import File
 from melonink.data.names import folder_names
-from melonink.data.pixels import Images
+from melonink.data.pixels import SIDE, Images
+from melonink.errors import InputError
 
 SIGNATURE = (
     rb"\x89PNG|\xff\xd8\xff|GIF8|BM....\x00\x00|II\*\x00|MM\x00\*|RIFF....WEBP|P[1-6]\s+[#0-9]|....ftyp"
@@ -18,26 +20,49 @@ SIGNATURE = (
 
 _PLAIN_PNG = re.compile(
     rb"""\x89PNG\r\n\x1a\n
-    \0\0\0\rIHDR \0\0\0(?P<width>[^\0]) \0\0\0(?P<height>[^\0]) \x08\0\0\0\0 ....  # small, 8-bit gray
-    (?P<length>....) IDAT (?P<packed>.*) ....                                     # nothing but pixels
+    \0\0\0\rIHDR \0\0\0\x1c \0\0\0\x1c \x08\0\0\0\0 ....  # 28 by 28, 8-bit gray
+    (?P<length>....) IDAT (?P<packed>.*) ....            # and nothing but its pixels
     \0\0\0\0IEND ....""",
     re.DOTALL | re.VERBOSE,
 )
+_ROW = 1 + SIDE  # a row of a PNG starts with a byte that says how it was filtered, from 0 to 4
 
 
 def read(file: File) -> Images:
-    """Data sets are thousands of tiny PNGs, for which `Image.open` takes longer than the decoding itself."""
-    from PIL import Image
-
     from melonink.ink.decode import open_picture
 
-    content = file.read()
-    if (plain := _PLAIN_PNG.fullmatch(content)) and int.from_bytes(plain["length"]) == len(plain["packed"]):
-        width, height = ord(plain["width"]), ord(plain["height"])
-        with suppress(ValueError):  # damaged; the ordinary way says so
-            pixels = Image.frombytes("L", (width, height), plain["packed"], "zip", "L").tobytes()
-            return open_picture(np.ndarray((height, width), np.uint8, pixels), file.name)
-    return open_picture(content, file.name)
+    return open_picture(file.read(), file.name)
+
+
+def read_plain(files: Sequence[File]) -> dict[File, Images]:
+    """What `read` gives, for those of the files that are PNGs of MNIST's form.
+
+    Opening so small a picture takes Pillow longer than decoding it, so they are stacked into one tall
+    picture. A filter refers to the row above, which at the top of a PNG counts as zeros: a row of zeros
+    therefore goes between them.
+    """
+    from PIL import Image
+
+    found = {file: rows for file in files if (rows := _filtered_rows(file))}
+    if not found:
+        return {}
+    stack = zlib.compress(b"".join(bytes(_ROW) + rows for rows in found.values()), level=0)
+    tall = Image.frombytes("L", (SIDE, (1 + SIDE) * len(found)), stack, "zip", "L")
+    images = np.asarray(tall).reshape(-1, 1 + SIDE, SIDE)[:, 1:]
+    usual_scale = images.max(axis=(1, 2)) > 1
+    return dict(itertools.compress(zip(found, images, strict=True), usual_scale))
+
+
+def _filtered_rows(file: File) -> bytes | None:
+    """None for a damaged file too, which `read` will then explain."""
+    try:
+        plain = _PLAIN_PNG.fullmatch(file.head(1024))
+        if not plain or int.from_bytes(plain["length"]) != len(plain["packed"]):
+            return None
+        rows = zlib.decompress(plain["packed"], bufsize=1024)
+    except (InputError, zlib.error):
+        return None
+    return rows if len(rows) == SIDE * _ROW and max(rows[::_ROW]) <= 4 else None
 
 
 def as_png(image: Images) -> bytes:
