@@ -99,9 +99,15 @@ export const largest = (values) => values.reduce((most, value) => Math.max(most,
  */
 export const table = (head, rows, chosen) =>
   h("table", { class: "figures" },
-    h("thead", {}, h("tr", {}, head.map((cell) => h("th", { scope: "col" }, cell)))),
+    h("thead", {}, h("tr", {}, head.map((cell) => h("th", { scope: "col" }, named(cell))))),
     h("tbody", {}, rows.map(([name, ...cells], index) =>
-      h("tr", { class: index === chosen && "chosen" }, h("th", { scope: "row" }, name), cells.map((cell) => h("td", {}, cell))))));
+      h("tr", { class: index === chosen && "chosen" }, h("th", { scope: "row" }, named(name)), cells.map((cell) => h("td", {}, cell))))));
+
+/** A screen reader repeats a header for every cell, and needs it as plain text. @param {Child} header */
+function named(header) {
+  if (header instanceof MathMLElement) header.ariaLabel = header.textContent;
+  return header;
+}
 
 /** A symbol inside an SVG text, where MathML cannot go. @param {string} text such as "w_hj" */
 export function svgSymbol(text) {
