@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from melonink.display import png_url
 from melonink.model import DEFAULT_MODEL
 
 SEVEN = [[(0.3, 0.25), (0.7, 0.25), (0.7, 0.26), (0.45, 0.8)]]
@@ -77,7 +78,7 @@ def test_the_chinese_of_the_servers_sentences_matches_what_it_says(
         return watch()
 
     (unlabelled := tmp_path / "rows.csv").write_text((",".join(["0", "255"] * 392) + "\n") * 3)
-    blank = "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///ywAAAAAAQABAAACAUwAOw=="
+    blank = png_url(0 * digits.images[0])
     said = [
         refusal("setup/data", data=[source])
         for source in ("drawings", "", str(tmp_path / "no"), str(unlabelled))

@@ -80,12 +80,12 @@ def test_the_layer_editor_shows_shapes_and_parameters(page):
 
 def test_the_preview_of_augmentation_follows_its_strength(page):
     page.locator("summary", has_text="Augmentation").click()
-    pictures = (
-        "new Set([...document.querySelectorAll('.train-distorted img')].map((image) => image.src)).size"
-    )
-    page.wait_for_function(f"() => {pictures} === 24")
+    pictures = page.locator(".train-distorted img")
+    expect(pictures).to_have_count(24)
+    sources = pictures.evaluate_all("(images) => images.map((image) => image.src)")
+    assert len(set(sources)) == 24
     page.get_by_label("Strength").fill("0")
-    page.wait_for_function(f"() => {pictures} <= 6")
+    expect(pictures.nth(1)).to_have_attribute("src", sources[0])
 
 
 def test_bad_input_gets_a_sentence(page, tmp_path):

@@ -1,7 +1,6 @@
 """The web application: the routes, the page's files, and one way of reporting what went wrong."""
 
 import importlib
-import importlib.resources
 import mimetypes
 import pkgutil
 import threading
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
@@ -36,13 +35,10 @@ def create_app(studio: Studio) -> FastAPI:
     for module in pkgutil.iter_modules(routes.__path__):
         app.include_router(importlib.import_module(f"{routes.__name__}.{module.name}").router, prefix="/api")
 
-    @app.get("/plotly.min.js")
-    def plotly() -> FileResponse:
-        return FileResponse(str(importlib.resources.files("plotly") / "package_data" / "plotly.min.js"))
-
     # Windows takes these from its registry, where they are often wrong, and browsers then refuse the files.
     for suffix, media_type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
         mimetypes.add_type(media_type, suffix)
+    app.mount("/plotly", StaticFiles(packages=[("plotly", "package_data")]))
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True))
     return app
 

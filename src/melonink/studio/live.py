@@ -106,6 +106,9 @@ class LiveRun:
     def _train(self, run: Run) -> Checkpoint | None:
         curve: list[Point] = []
         progress, command, checkpoint, seconds, shown_at = None, None, None, 0.0, 0.0
+        stride = min(
+            run.trainer.steps_per_call, 1 + 2 * run.steps // CURVE_POINTS
+        )  # so short runs have curves
 
         def show(state: State) -> None:
             model = run.model() if progress else None
@@ -121,7 +124,7 @@ class LiveRun:
                 continue
             if command != "pause":
                 began = time.perf_counter()
-                progress = run.advance(1 if command == "step" else run.trainer.steps_per_call)
+                progress = run.advance(1 if command == "step" else stride)
                 seconds += time.perf_counter() - began
                 _extend(curve, progress, run.recipe.epochs)
             if command != "resume":

@@ -8,6 +8,8 @@ from pydantic import BaseModel
 from melonink import data, inspection
 from melonink.display import png_url
 from melonink.engine.network import Network
+from melonink.ink.decode import open_picture
+from melonink.ink.normalize import resize
 from melonink.recognition import Recognition
 from melonink.studio.state import CurrentStudio
 from melonink.studio.uploads import Uploads, as_dropped, unpacked
@@ -56,8 +58,8 @@ def example() -> Json:
 
 @router.post("/inside")
 def inside(question: Question, studio: CurrentStudio) -> Json:
-    model = studio.model(question.model)
-    image = model.prepare(question.picture)
+    """The picture is the one that an answer gave as seen, so it is not normalized again."""
+    model, image = studio.model(question.model), resize(open_picture(question.picture))
     likeliest = np.argsort(-model.network.predict_proba(image[np.newaxis], threads=1)[0], kind="stable")[:2]
     evidence = []
     for index in likeliest.tolist():
@@ -65,7 +67,7 @@ def inside(question: Question, studio: CurrentStudio) -> Json:
         limit = 0.6 * float(np.abs(shares).max())  # a single strong pixel should not pale all the others
         pro, contra = signed_png_url(shares.clip(min=0), limit), signed_png_url(shares.clip(max=0), limit)
         evidence.append({"label": model.classes[index], "pro": pro, "contra": contra})
-    return {"seen": png_url(image), "evidence": evidence, "stages": _stages(model.network, image)}
+    return {"evidence": evidence, "stages": _stages(model.network, image)}
 
 
 @router.get("/filters")

@@ -42,7 +42,12 @@ def teach(lesson: Lesson, studio: CurrentStudio) -> Json:
         right = (_right(model, drawings.images[others], labels[others]) for model in (before, taught.model))
         checks.insert(0, Check("others", int(others.sum()), *right))
     path = studio.workspace.models.add("my-handwriting", taught.model.to_bytes())
-    return {"id": path.stem, "count": len(examples), "checks": [asdict(check) for check in checks]}
+    return {
+        "id": path.stem,
+        "count": len(examples),
+        "misread": len(examples) - _right(taught.model, examples.images, labels[chosen]),
+        "checks": [asdict(check) for check in checks],
+    }
 
 
 def _right(model: Model, images: NDArray[np.uint8], labels: NDArray[np.str_]) -> int:

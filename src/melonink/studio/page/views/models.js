@@ -65,13 +65,16 @@ function entry(model, refresh) {
 
   function edit() {
     const name = h("input", { value: id, required: true, "aria-label": t.newName });
-    const cancel = () => form.replaceWith(title);
+    const cancel = () => {
+      form.replaceWith(title);
+      renaming.focus();
+    };
     /** @param {SubmitEvent} event */
     async function onsubmit(event) {
       event.preventDefault();
       if (name.value === id) return cancel();
       const renamed = await rename(id, name.value);
-      toast(t.renamed(renamed.id), { undo: () => rename(renamed.id, id) });
+      toast(t.renamed(renamed.id), { undo: () => rename(renamed.id, id), focus: true });
     }
     /** @type {HTMLFormElement} */
     const form = h("form", { class: "row", onsubmit }, name, h("button", { class: "primary" }, t.save), button(t.cancel, cancel));
@@ -81,17 +84,18 @@ function entry(model, refresh) {
 
   async function remove() {
     await post("models/delete", { id }).finally(refresh);
-    toast(t.deleted(id), { undo: () => post("models/restore", { id }).finally(refresh) });
+    toast(t.deleted(id), { undo: () => post("models/restore", { id }).finally(refresh), focus: true });
   }
 
   const quiet = { class: "quiet small" };
+  const renaming = button(t.rename, edit, quiet);
   return h("li", {},
     h("div", { class: "stack tight" },
       title,
       h("code", {}, model.layers || t.noHiddenLayer),
-      h("p", { class: "muted small" }, facts.filter(Boolean).join(" · "))),
+      h("p", { class: "muted small row models-facts" }, facts.map((fact) => fact && h("span", {}, fact)))),
     h("div", { class: "row", role: "group", "aria-label": modelName(id) },
       h("a", { class: "button small", href: "#recognize", onclick: () => chooseModel(id) }, t.tryIt),
       button(t.download, () => download("models/file", { id }, `${id.replace("bundled:", "")}.safetensors`), quiet),
-      !model.bundled && [button(t.rename, edit, quiet), button(t.delete, remove, quiet)]));
+      !model.bundled && [renaming, button(t.delete, remove, quiet)]));
 }

@@ -27,7 +27,7 @@ export async function mount(root, signal) {
     const found = await (asked.picture ? post("recognize", asked) : Promise.resolve(null)).finally(() => clearTimeout(slow));
     answer.show(picker.current().classes, found);
     teaching.offer(asked.picture);
-    inside.show(asked); // after the answer, which it must not delay
+    inside.show({ model: asked.model, picture: found?.seen ?? null });
   });
 
   /** @param {string} picture */

@@ -17,7 +17,7 @@ function plotly() {
       loaded = undefined;
       reject(new Error("plotly.min.js did not load"));
     };
-    document.head.append(h("script", { src: "plotly.min.js", onload, onerror }));
+    document.head.append(h("script", { src: "plotly/plotly.min.js", onload, onerror }));
   }));
 }
 

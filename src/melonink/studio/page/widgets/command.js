@@ -1,6 +1,6 @@
 /** A command line to copy. */
 
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { button } from "./controls.js";
 import { t } from "./strings.js";
 import { toast } from "./toast.js";
@@ -22,7 +22,8 @@ export function command(caption, ...actions) {
 
   /** @param {string} [text] nothing hides it */
   function show(text = "") {
-    line.textContent = text;
+    // A line would otherwise break between the dashes of an option and its name.
+    fill(line, text.split(/(--[a-z-]+)/).map((part, index) => (index % 2 ? h("span", {}, part) : part)));
     element.hidden = !text;
   }
   return Object.assign(element, { show });

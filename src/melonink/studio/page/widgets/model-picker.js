@@ -45,7 +45,9 @@ export async function modelPicker({ signal, onChange, accepts = () => true, key 
     const before = menu.value;
     models = (await get("models")).models.filter(accepts);
     if (id) chooseModel(id, key);
-    fill(menu, options(models.map((model) => [model.id, modelName(model.id)]), current().id));
+    const changed = JSON.stringify(models.map((model) => model.id)) !== JSON.stringify([...menu.options].map(({ value }) => value));
+    if (changed) fill(menu, options(models.map((model) => [model.id, modelName(model.id)]), "")); // which closes it
+    menu.value = current().id;
     if (before && before !== menu.value) onChange(current());
   }
 

@@ -8,8 +8,8 @@ import { GRID, paintGrid, paintPen } from "./strokes.js";
 
 /** @import { Point, Stroke } from "./strokes.js" */
 
-/** The height of the picture that the server gets: ample for 28×28, and quick to encode on every move. */
-const SENT_HEIGHT = 168;
+/** The height of the picture that the server gets: ample for 28×28, and quick to normalize on every move. */
+const [SENT_HEIGHT, WIDE_SENT_HEIGHT] = [96, 168];
 const ERASING_BUTTONS = 2 | 32; // the right button, and the back of a stylus
 
 /**
@@ -81,7 +81,7 @@ export function pad({ signal, key, onChange = () => {}, wide = false }) {
   /** The drawing as a PNG data URL, light on dark as MNIST is; null while the pad is empty. */
   function picture() {
     if (!strokes.length) return null;
-    const context = paint(h("canvas"), grid ? GRID : SENT_HEIGHT, "white");
+    const context = paint(h("canvas"), grid ? GRID : wide ? WIDE_SENT_HEIGHT : SENT_HEIGHT, "white");
     Object.assign(context, { globalCompositeOperation: "destination-over", fillStyle: "black" });
     context.fillRect(0, 0, context.canvas.width, context.canvas.height);
     return context.canvas.toDataURL();
@@ -97,6 +97,8 @@ export function pad({ signal, key, onChange = () => {}, wide = false }) {
   canvas.onpointerdown = (event) => {
     if (pointer !== undefined) return;
     pointer = event.pointerId;
+    // A finger or a stylus leaves the focus where it was, and Enter would press that button again.
+    canvas.closest("main")?.focus({ preventScroll: true });
     canvas.setPointerCapture(pointer); // so that a stroke may leave the pad and come back
     strokes.push({ points: [place(event)], erases: (event.buttons & ERASING_BUTTONS) > 0 });
     changed(false);

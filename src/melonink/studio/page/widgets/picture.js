@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 
 /**
- * @param {string | null} source a data URL from the server's `wire.png`, or `wire.signed_png` if `signed`
+ * @param {string | null} source a data URL from the server's `png_url`, or `signed_png_url` if `signed`
  * @param {string} description "" where a caption beside it says the same
  * @param {{size?: string, signed?: boolean}} [options]
  */

@@ -8,11 +8,16 @@ const MOST_AT_ONCE = 3;
 
 /**
  * @param {string} message
- * @param {{undo?: () => unknown, bad?: boolean, key?: string}} [options] it replaces a toast of the same `key`
+ * @param {object} [options]
+ * @param {() => unknown} [options.undo]
+ * @param {boolean} [options.bad]
+ * @param {boolean} [options.focus] for an action that removed its own button: Undo is then one key away
+ * @param {string} [options.key] it replaces a toast of the same key
  */
-export function toast(message, { undo, bad = false, key = undo ? undefined : message } = {}) {
+export function toast(message, { undo, bad = false, focus = false, key = undo ? undefined : message } = {}) {
   const shelf = /** @type {HTMLElement} */ (document.querySelector(".toasts"));
   const close = () => {
+    if (element.matches(":focus-within")) document.querySelector("main")?.focus({ preventScroll: true });
     element.remove();
   };
   const undoAndClose = async () => {
@@ -26,9 +31,10 @@ export function toast(message, { undo, bad = false, key = undo ? undefined : mes
 
   for (const other of [...shelf.children]) if (other.getAttribute("data-key") === key) other.remove();
   shelf.append(element);
+  if (focus) element.querySelector("button")?.focus();
   if (shelf.children.length > MOST_AT_ONCE) shelf.firstElementChild?.remove();
 
   const lifetime = undo || bad ? 12_000 : 4000;
-  const expire = () => (element.matches(":hover, :focus-within") ? setTimeout(expire, 1000) : close());
+  const expire = () => (element.matches(":hover, :has(:focus-visible)") ? setTimeout(expire, 1000) : close());
   setTimeout(expire, lifetime);
 }

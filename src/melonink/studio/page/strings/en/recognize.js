@@ -25,6 +25,7 @@ export default {
   teaching: "Learning your hand…",
   taught: (/** @type {number} */ count, /** @type {string} */ name) =>
     `Learned from ${count} ${count === 1 ? "drawing" : "drawings"}, and saved as ${name}.`,
+  stillMisread: (/** @type {number} */ count) => `It still misreads ${count} of them. A few more drawings like that will help.`,
   undo: "Undo teaching",
   undone: (/** @type {string} */ name) => `Undone. The model is again “${name}”.`,
   checks: "Read right, without training on them",

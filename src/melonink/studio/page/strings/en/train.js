@@ -18,7 +18,7 @@ export default {
     mlp: "A dense network, as it would be trained today.",
     book: "Fig. 5.8 of the book: standard BP, one example a step.",
     classic: "The original program’s recipe, with the true gradient.",
-    best: "The recipe of the bundled model. It takes about an hour.",
+    best: "The recipe of the bundled model. It takes up to an hour.",
   }),
   reset: "Reset my changes",
   settings: /** @type {Names} */ ({

@@ -24,6 +24,7 @@ export default {
   teachAll: "用我的全部样本教它",
   teaching: "正在学习你的笔迹…",
   taught: (/** @type {number} */ count, /** @type {string} */ name) => `已学习 ${count} 个样本，另存为 ${name}。`,
+  stillMisread: (/** @type {number} */ count) => `其中 ${count} 个仍会认错。再教它几个类似的样本会有帮助。`,
   undo: "撤销这次学习",
   undone: (/** @type {string} */ name) => `已撤销，模型恢复为“${name}”。`,
   checks: "未参与训练的样本中认对的",

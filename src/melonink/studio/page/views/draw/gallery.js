@@ -22,19 +22,20 @@ export function gallery(signal, onCounts) {
   /** @type {string | null} */
   let only = null;
   let page = 0;
+  let shown = "";
 
   const filters = h("div", { class: "draw-counts", role: "group", "aria-label": t.counts });
   const body = h("div", { class: "stack" });
   const newLabel = h("input", { size: 7, required: true, placeholder: t.newLabel, "aria-label": t.newLabel });
   const chosenCount = h("span", { class: "muted small" });
   const tools = h("fieldset", { class: "row" }, newLabel, h("button", {}, t.relabel), button(t.delete, remove));
-  const element = h("section", { class: "card draw-gallery" },
-    h("h2", { tabindex: -1 }, t.gallery), filters, body,
-    h("form", { class: "row spread", onsubmit: relabel }, chosenCount, tools));
+  const form = h("form", { class: "row spread", onsubmit: relabel }, chosenCount, tools);
+  const element = h("section", { class: "card draw-gallery" }, h("h2", {}, t.gallery), filters, body, form);
 
   const refresh = latest(async () => {
     /** @type {{counts: Record<string, number>, page: number, pages: number, drawings: Drawing[]}} */
     const found = await get("drawings", { label: only, page });
+    if (shown === (shown = JSON.stringify([only, found]))) return; // no button changes under a finger
     const focused = element.querySelector(":focus")?.getAttribute("data-key");
     [counts, page] = [new Map(Object.entries(found.counts)), found.page];
     const labels = [...new Set([...DIGITS, ...[...counts.keys()].sort()])];
@@ -82,7 +83,7 @@ export function gallery(signal, onCounts) {
   }
 
   function showChosen() {
-    /** @type {HTMLElement} */ (tools.parentNode).hidden = !counts.size;
+    form.hidden = !counts.size;
     tools.disabled = !chosen.size;
     chosenCount.textContent = chosen.size ? t.chosen(chosen.size) : t.chooseSome;
   }
@@ -91,7 +92,7 @@ export function gallery(signal, onCounts) {
   function take() {
     const taken = [...chosen.values()];
     chosen.clear();
-    element.querySelector("h2")?.focus({ preventScroll: true }); // the tools are about to be disabled
+    shown = "";
     return taken;
   }
 
@@ -102,13 +103,13 @@ export function gallery(signal, onCounts) {
     /** @type {{ids: string[]}} a drawing that moves gets a new id */
     const { ids } = await post("drawings/relabel", { drawings: taken.map(({ id }) => ({ id, label })) }).finally(refresh);
     const drawings = ids.map((id, index) => ({ id, label: taken[index].label }));
-    toast(t.relabelled(ids.length, label), { undo: () => post("drawings/relabel", { drawings }).finally(refresh) });
+    toast(t.relabelled(ids.length, label), { undo: () => post("drawings/relabel", { drawings }).finally(refresh), focus: true });
   }
 
   async function remove() {
     const ids = take().map(({ id }) => id);
     await post("drawings/delete", { ids }).finally(refresh);
-    toast(t.deleted(ids.length), { undo: () => post("drawings/restore", { ids }).finally(refresh) });
+    toast(t.deleted(ids.length), { undo: () => post("drawings/restore", { ids }).finally(refresh), focus: true });
   }
 
   for (const type of ["workspacechange", "reconnect"]) addEventListener(type, refresh, { signal });

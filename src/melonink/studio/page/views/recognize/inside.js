@@ -31,7 +31,7 @@ export function insidePanel(signal) {
     if (built?.model !== asked.model) fill(body, loading(t.insideLoading));
     const found = await post("recognize/inside", asked);
     if (built?.model !== asked.model) built = await build(asked.model, found.stages, signal);
-    await built.show(found);
+    await built.show(asked.picture, found);
     if (!built.parts[0].isConnected) fill(body, built.parts);
     await new Promise((resolve) => setTimeout(resolve, REST_MS));
   });
@@ -76,9 +76,9 @@ async function build(model, stages, signal) {
     captioned(t.filtersNote, "", filters, weights),
   ];
 
-  /** @param {{seen: string, evidence: Evidence[], stages: Stage[]}} found */
-  async function show(found) {
-    evidence.forEach((pair, index) => pair.show(found.seen, found.evidence[index]));
+  /** @param {string} seen @param {{evidence: Evidence[], stages: Stage[]}} found */
+  async function show(seen, found) {
+    evidence.forEach((pair, index) => pair.show(seen, found.evidence[index]));
     await Promise.all(outputs.map((output, index) => output.show(found.stages[index])));
   }
   return { model, parts, show };

@@ -16,7 +16,7 @@ const MOST_BUTTONS = 12;
 /** @param {Awaited<ReturnType<typeof import("../../widgets/model-picker.js").modelPicker>>} picker */
 export function teachingPanel(picker) {
   const choices = h("div", { class: "row" });
-  const all = button(t.teachAll, () => teach({ ...lessonOf(picker.current().id), drawings: null }), { class: "quiet small" });
+  const all = button(t.teachAll, () => teach({ ...lessonOf(picker.current().id), drawings: null }), { class: "small" });
   const controls = h("fieldset", { class: "recognize-correct" }, h("legend", {}, t.correct), choices);
   const outcome = h("div", { class: "stack", "aria-live": "polite" });
   /** @type {string | null} */
@@ -65,6 +65,7 @@ export function teachingPanel(picker) {
       };
       return [
         h("div", { class: "notice good row spread" }, t.taught(taught.count, taught.id), button(t.undo, undo, { class: "small" })),
+        taught.misread > 0 && h("p", { class: "notice warning" }, t.stillMisread(taught.misread)),
         taught.checks.length > 0 && scrolling(t.checks, table(taught.checks)),
       ];
     }, t.teaching);

@@ -36,7 +36,7 @@ export function learningPanel(signal) {
     gradients.show(
       learning.gradients.map(({ layer }) => layer),
       sizes.map((size) => Math.max(0, (Math.log10(size) - SMALLEST) / (LARGEST - SMALLEST))),
-      sizes.map((size) => (size < 0.01 ? size.toExponential(0) : size.toPrecision(2))));
+      sizes.map((size) => (size < 0.01 ? size.toExponential(1) : size.toPrecision(2))));
   }
 
   return Object.assign(element, { show });

@@ -21,12 +21,13 @@ export function withHiddenSize(spec, units) {
   return specOf(words);
 }
 
-/** The rate of a dropout just before the output layer. @param {string} spec */
-export const dropoutOf = (spec) => last(wordsOf(spec).slice(-1), "dropout")?.[1] ?? 0;
+/** The rate of the last dropout. @param {string} spec */
+export const dropoutOf = (spec) => last(wordsOf(spec), "dropout")?.[1] ?? 0;
 
-/** @param {string} spec @param {number | ""} rate */
+/** A network that has no dropout gets one before its output layer. @param {string} spec @param {number | ""} rate */
 export function withDropout(spec, rate) {
   const words = wordsOf(spec);
-  if (words.at(-1)?.[0] === "dropout") words.pop();
-  return specOf(rate ? [...words, ["dropout", String(rate)]] : words);
+  if (rate && !last(words, "dropout")) words.push(["dropout"]);
+  last(words, "dropout")?.splice(1, 1, String(rate));
+  return specOf(words);
 }
