@@ -6,6 +6,7 @@ examples therefore tell why a picture was misread: it looks like another class, 
 
 import os
 from collections.abc import Sequence
+from pathlib import PureWindowsPath
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,6 @@ from numpy.typing import NDArray
 from melonink import data
 from melonink.data import Dataset
 from melonink.engine.network import Network
-from melonink.errors import InputError
 from melonink.evaluation import FLOATS_AT_ONCE
 from melonink.model import Model
 
@@ -23,12 +23,18 @@ Images = NDArray[np.uint8]
 
 
 def training_data(model: Model) -> Dataset | None:
-    """What the model was last trained on, if that is still where it was."""
+    """What the model was last trained on, if that is still where it was.
+
+    Anyone may have written these paths into the model. So none leads to another computer, and pictures of
+    other classes than the model's are not taken for its own.
+    """
+    if any(PureWindowsPath(path).drive.startswith("\\") for path in model.data):
+        return None
     try:
         dataset = data.load(*map(os.path.expanduser, model.data), ink=model.ink)
-    except InputError:
+    except ValueError:  # an InputError, or a path that no system allows
         return None
-    return None if dataset.labels is None else dataset
+    return dataset if dataset.classes and set(dataset.classes) <= set(model.classes) else None
 
 
 def nearest(

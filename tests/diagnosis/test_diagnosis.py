@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -68,6 +69,14 @@ def test_the_report_says_when_the_training_data_is_gone(digits, drawings, tmp_pa
     shutil.rmtree(tmp_path / "mine")
     assert b"<figure" not in render(found)
     assert b"training data was not found" in render(found)
+
+
+def test_a_model_cannot_pass_other_pictures_off_as_its_training_data(model, drawings):
+    assert len(neighbors.training_data(replace(model, data=(str(drawings),)))) == 30
+    assert neighbors.training_data(replace(model, data=(str(drawings),), classes=tuple("abcdefghij"))) is None
+    # On Windows the first would be a share on another computer; elsewhere it is that very folder.
+    for path in ([f"/{drawings}"] if drawings.drive == "" else []) + ["no\0where"]:
+        assert neighbors.training_data(replace(model, data=(path,))) is None
 
 
 def test_a_report_never_replaces_another_kind_of_file(cli, drawings, model_path):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import nbformat
 import numpy as np
+import pytest
 from nbclient import NotebookClient
 from PIL import Image
 
@@ -55,3 +56,11 @@ def test_tour(tmp_path):
     assert "<meter" in recognition
     assert "<table" in evaluation
     assert all(f"{(digit + 1) % 10} → {digit}" in diagnosis for digit in (0, 4, 1, 9))
+
+
+@pytest.mark.parametrize("page", ["diagnosis.md", "ecosystem.md", "sweeps.md"])
+def test_the_python_in_the_manual_runs(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    text = (EXAMPLES.parent / "docs" / page).read_text("utf-8")
+    exec("".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {"__name__": "__main__"})
+    assert capsys.readouterr().out

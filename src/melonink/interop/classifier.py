@@ -158,7 +158,7 @@ def _dense(table: Any) -> NDArray[Any]:
 
 
 def _folded(recipe: Recipe, rows: int) -> Recipe:
-    """The same passes in fewer, longer epochs: on a small table, a return to Python costs more than a pass."""
+    """The same passes in fewer, longer epochs: a return to Python costs more than a small table's pass."""
     if recipe.validation or recipe.patience or recipe.schedule == "adaptive":
         return recipe  # these look at every epoch
     most = min(recipe.epochs, max(1, _ROWS_AN_EPOCH // rows))

@@ -8,7 +8,7 @@ from optuna import Trial
 from melonink.engine.layers import Conv, Dense, Dropout, Layer, format_layers, parse_layers
 from melonink.recipe import Recipe
 
-# Adam and RMSProp divide by the gradient's size and momentum adds up ten steps, so their rates differ in kind.
+# Adam and RMSProp divide by the gradient's size and momentum adds up ten steps, so their rates differ.
 # The search is over a factor of the usual rate, which means the same for all.
 USUAL_RATES = {"adam": 0.003, "rmsprop": 0.001, "momentum": 0.03, "sgd": 0.2}
 

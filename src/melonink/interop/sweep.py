@@ -1,4 +1,4 @@
-"""A search for the best recipe, with Optuna. Only this process touches the study; `workers` do the training."""
+"""A search for the best recipe, with Optuna. Only this process touches the study; `workers` train."""
 
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait

@@ -1,4 +1,4 @@
-"""A diagnosis as one HTML file that needs no network, in English or Chinese as the reader's browser prefers."""
+"""A diagnosis as one HTML file that needs no network, in English or Chinese as the browser prefers."""
 
 from melonink.report.page import render, write_report
 

@@ -108,8 +108,11 @@ def _gallery(
 
 
 def _shared_folder(dataset: Dataset) -> str:
-    shared = os.path.commonprefix([name for name in dataset.sources.files if Path(name).is_absolute()])
-    return shared[: shared.rfind(os.sep) + 1]
+    folders = {path.parent for path in map(Path, dataset.sources.files) if path.is_absolute()}
+    try:
+        return os.path.commonpath(list(folders)) + os.sep
+    except ValueError:  # all paths are relative, or they are on different drives
+        return ""
 
 
 def _section(title: str, *parts: str) -> str:
