@@ -7,9 +7,10 @@ the first piece to the last.
 
 import math
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
+from typing import TypeAlias
 
 import numpy as np
 
@@ -23,7 +24,11 @@ _CUT = 1.2
 _DIGIT = 0.3  # so that of two equally good readings, the one with fewer digits wins
 _SIGN = 1.0  # taking what may be a point or a minus for part of a digit
 _CHARACTER = 0.8  # leaving out a Chinese character, whose parts would each pass for a digit
+_WORD = 3.5
+_MOST_LETTERS = 16
 _MOST_PIECES = 10
+
+_Step: TypeAlias = tuple[int, float, Sequence[Guess | Mark]]
 
 
 @dataclass(frozen=True)
@@ -43,33 +48,36 @@ def choose(
     runs = dict(_runs(pieces, line))
     guesses = {guess.mark: guess for guess in judge([m for m in runs.values() if m not in known])}
 
-    steps: dict[int, list[tuple[int, float, Guess | Mark]]] = defaultdict(list)
+    steps: dict[int, list[_Step]] = defaultdict(list)
     for (start, stop), mark in runs.items():
         guess, run = known.get(mark) or guesses[mark], pieces[start:stop]
         borrowed = _SIGN * sum(piece.ink in signs for piece in run)
-        steps[stop].append((start, guess.surprise + _oddness(run, guess, line) + borrowed, guess))
+        steps[stop].append((start, guess.surprise + _oddness(run, guess, line) + borrowed, [guess]))
         if _is_uncut(pieces, start, stop) and _is_character(run, mark, line):
-            steps[stop].append((start, _CHARACTER - math.log(guess.rejection + 1e-5), mark))
+            steps[stop].append((start, _CHARACTER - math.log(guess.rejection + 1e-5), [mark]))
     first: dict[Mark, int] = {}
     for index, piece in enumerate(pieces):
         start = first.setdefault(piece.whole, index)
         if piece.ink is not piece.whole:
-            steps[index + 1].append((index, _skip_cost(piece.ink, line) + 1, piece.ink))
+            steps[index + 1].append((index, _skip_cost(piece.ink, line) + 1, [piece.ink]))
         if _is_uncut(pieces, start, index + 1):
             cost = 0 if piece.whole in signs else _skip_cost(piece.whole, line)
-            steps[index + 1].append((start, cost, piece.whole))
+            steps[index + 1].append((start, cost, [piece.whole]))
+    for start, stop, cost, marks in _words(pieces, line, known):
+        steps[stop].append((start, cost, marks))
 
-    best: list[tuple[float, int, Guess | Mark | None]] = [(0, 0, None)]
+    best: list[tuple[float, int, Sequence[Guess | Mark]]] = [(0, 0, [])]
     for stop in range(1, len(pieces) + 1):
         cut = _cut_cost(pieces[stop], line) if _is_cut(pieces, stop) else 0
         ways = ((best[start][0] + cost + cut, start, taken) for start, cost, taken in steps[stop])
         best.append(min(ways, key=lambda way: way[0]))
 
-    path, stop = [], len(pieces)
+    path: list[Guess | Mark] = []
+    stop = len(pieces)
     while stop:
         _, stop, taken = best[stop]
-        path.append(taken)
-    return [p for p in path[::-1] if isinstance(p, Guess)], [p for p in path[::-1] if isinstance(p, Mark)]
+        path[:0] = taken
+    return [p for p in path if isinstance(p, Guess)], [p for p in path if isinstance(p, Mark)]
 
 
 def _pieces(line: Line, known: dict[Mark, Guess]) -> list[_Piece]:
@@ -109,13 +117,34 @@ def _runs(pieces: list[_Piece], line: Line) -> Iterator[tuple[tuple[int, int], M
                 yield (start, stop), mark
 
 
+def _words(
+    pieces: list[_Piece], line: Line, known: dict[Mark, Guess]
+) -> Iterator[tuple[int, int, float, list[Mark]]]:
+    """Runs of marks as letters, with their costs. One letter is a surprise; the next beside it is much less."""
+    borders = [index for index in range(len(pieces) + 1) if not _is_cut(pieces, index)]
+    marks = [pieces[index].whole for index in borders[:-1]]
+    for first in range(len(marks)):
+        cost, height = _WORD, line.height_at(marks[first].x)
+        for last in range(first, min(first + _MOST_LETTERS, len(marks))):
+            mark = marks[last]
+            if last > first and mark.left - marks[last - 1].right > 0.4 * height:
+                break
+            is_digit = mark in known and known[mark].is_clear and mark.height > 0.8 * height
+            wide = max(0, mark.width / height - 1)
+            cost += min(1, mark.size / height) + 1.8 * wide + 1.5 * is_digit
+            yield borders[first], borders[last + 1], cost, marks[first : last + 1]
+
+
 def _gap(run: list[_Piece]) -> float:
-    """The widest strip of bare paper that runs through these pieces, down or across."""
-    widest = 0
-    for spans in ([(p.ink.left, p.ink.right) for p in run], [(p.ink.top, p.ink.bottom) for p in run]):
-        reached = min(spans)[1]
-        for start, stop in sorted(spans):
-            widest, reached = max(widest, start - reached), max(reached, stop)
+    """The widest strip of bare paper through these pieces. A level one, as under a 5's flag, counts half."""
+    down = _widest_gap([(piece.ink.top, piece.ink.bottom) for piece in run])
+    return max(down / 2, _widest_gap([(piece.ink.left, piece.ink.right) for piece in run]))
+
+
+def _widest_gap(spans: list[tuple[int, int]]) -> int:
+    widest, reached = 0, min(spans)[1]
+    for start, stop in sorted(spans):
+        widest, reached = max(widest, start - reached), max(reached, stop)
     return widest
 
 
@@ -165,7 +194,7 @@ def _bow(mark: Mark) -> float:
 
 def _skip_cost(mark: Mark, line: Line) -> float:
     height = line.height_at(mark.x)
-    further = max(0, min(1.3 * (mark.width / height - 0.9), (mark.length / height - 2.2) / 2))  # digits in it
+    further = max(0, min(1.3 * (mark.width / height - 0.9), (mark.length / height - 2.2) / 2))
     return _SKIP * (min(1, mark.length / height) + further)
 
 

@@ -79,7 +79,10 @@ class Mark:
         """Whether its ink lies along one line. A 1 may, but so does any fold, scratch or edge."""
         if self.length < 1.15 * math.hypot(self.height, self.width):
             return True
-        across, along = np.linalg.eigvalsh(np.cov(np.nonzero(self.ink), bias=True))
+        step = max(1, int(self.stroke / 2))
+        points = np.argwhere(self.ink[::step, ::step]).astype(np.float32)
+        points -= points.sum(axis=0) / max(1, len(points))
+        across, along = np.linalg.eigvalsh(points.T @ points)
         return bool(across < 0.2**2 * along)
 
     def surroundings(self, margin: int) -> tuple[slice, slice]:
@@ -148,7 +151,7 @@ def _widened(rows: slice, columns: slice, margin: int) -> tuple[slice, slice]:
 
 
 def _noise_floor(darkness: Picture, block: int) -> Picture:
-    """The darkness that grain reaches, from the paler part of each block, which even dense writing leaves bare."""
+    """The darkness that grain reaches, from the paler part of each block, which writing leaves bare."""
     step = max(1, block // 10)
     samples = darkness[::step, ::step]
     samples = np.pad(samples, [(0, -side % 10) for side in samples.shape], mode="symmetric")

@@ -18,13 +18,14 @@ def erase_rules(darkness: Picture, stroke: float) -> tuple[Picture, Picture]:
     measured, so a first round erases whatever is long for the picture.
     """
     guess = max(25 * stroke, max(darkness.shape) / 8)
-    level, upright = _lines(darkness.T, guess).T, _lines(darkness, min(guess, len(darkness)))
+    sideways = darkness.T.copy()
+    level, upright = _lines(sideways, guess).T.copy(), _lines(darkness, min(guess, len(darkness)))
     if not (level.any() or upright.any()):
         return darkness, upright
     height = (
         _digit_height(find_marks(_erase(darkness, level, upright, stroke), stroke, least=8)) or 30 * stroke
     )
-    level = _lines(darkness.T, 2.2 * height).T
+    level = _lines(sideways, 2.2 * height).T.copy()
     # On a narrow strip, a rule can be no longer than from edge to edge.
     upright = _lines(darkness, np.clip(len(darkness), 1.3 * height, 2.2 * height))
     if level.any():
@@ -68,14 +69,18 @@ def _between(upright: Picture, level: Picture) -> Picture:
 
 def _erase(darkness: Picture, level: Picture, upright: Picture, stroke: float) -> Picture:
     """Where a stroke crosses a rule or lies along it, the ink is thicker or darker than the rule alone."""
-    thick = _without_thin(_without_thin(darkness, level).T, upright.T).T
-    thick *= (level == 0) | (upright == 0)  # where two rules meet, they are thick by themselves
     rules = np.maximum(level, upright)
-    kept = np.where(darkness // 2 > rules, darkness, thick * (thick >= rules // 5 * 2))
+    if not rules.any():
+        return darkness
+    thick = _without_thin(_without_thin(darkness.T, upright.T).T, level)
+    crossing = (thick >= rules // 5 * 2) & (
+        np.minimum(level, upright) == 0
+    )  # two rules are thick where they meet
+    kept = np.maximum(darkness * (darkness // 2 > rules), thick * crossing)
     # What is somewhat darker than the rule is ink too, if it continues a stroke that is as dark.
     near = around(kept, np.maximum, round(stroke))
     continues = (darkness // 4 * 3 > rules) & (darkness > near // 3 * 2) & (near > darkness // 3 * 2)
-    return np.where(continues, darkness, kept)
+    return np.maximum(kept, darkness * continues)
 
 
 def _lines(darkness: Picture, length: float) -> Picture:
@@ -83,9 +88,10 @@ def _lines(darkness: Picture, length: float) -> Picture:
     if length > len(darkness):
         return np.zeros_like(darkness)
     cell = max(2, round(length / _CELLS))
-    coarse = np.pad(darkness, [(0, -side % cell) for side in darkness.shape])
+    coarse = darkness
     for _ in range(2):
-        coarse = np.ascontiguousarray(coarse.reshape(-1, cell, coarse.shape[1]).max(axis=1).T)
+        coarse = np.pad(coarse, [(0, -len(coarse) % cell), (0, 0)])
+        coarse = coarse.reshape(-1, cell, coarse.shape[1]).max(axis=1).T.copy()
     coarse[:, 1:] = np.maximum(coarse[:, 1:], coarse[:, :-1])
     walled = np.pad(coarse, 1)  # or half a line would do at the picture's edge
     lines = np.maximum.reduce([longer_than(walled, length / cell - 2, slope) for slope in _SLOPES])[
@@ -105,6 +111,10 @@ def _without_thin(darkness: Picture, level: Picture) -> Picture:
     )
     if not count:
         return darkness
-    thickness = np.quantile(np.bincount(runs.ravel())[1:], 0.7)
-    crossings = [longer_than(darkness, 1.4 * thickness + 2, slope) for slope in (-1, 0, 1)]
-    return np.where(level, np.maximum.reduce(crossings), darkness)
+    length = 1.4 * np.quantile(np.bincount(runs.ravel())[1:], 0.7) + 2
+    thick = darkness.copy()
+    bands = ndimage.label(ndimage.maximum_filter1d(level.any(axis=1), 2 * int(length)))[0]
+    for [rows] in ndimage.find_objects(bands):
+        crossings = np.maximum.reduce([longer_than(thick[rows], length, slope) for slope in (-1, 0, 1)])
+        np.copyto(thick[rows], crossings, where=level[rows] > 0)
+    return thick

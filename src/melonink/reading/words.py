@@ -48,15 +48,18 @@ def lookalikes(guesses: list[Guess], letters: list[Mark], line: Line) -> Iterato
     if len(sure) < len(of) + len(letters) and all(mark.is_bare_stroke for mark in sure) and _count_up(words):
         yield from guesses
         return
+    is_prose = sum(mark.width for mark in letters) > 0.4 * sum(mark.width for mark in of)
     for word in words:
         lettering = min(4, sum(max(1, mark.width / mark.height - 0.3) for mark in word if mark not in of))
         tallest = max(mark.height for mark in word)
         runs = [list(run) for _, run in groupby(word, of.__contains__)]
         for index, run in enumerate(runs):
-            if run[0] in of and lettering:
-                evidence = sum(_weight(of[mark], tallest) for mark in run)
-                if evidence < lettering - 0.6 + (0 < index < len(runs) - 1):
-                    yield from (of[mark] for mark in run)
+            if run[0] not in of:
+                continue
+            evidence = sum(_evidence(of[mark], tallest, is_prose) for mark in run)
+            inside = 0 < index < len(runs) - 1
+            if (lettering or is_prose) and evidence < max(0, lettering - 0.6) + inside:
+                yield from (of[mark] for mark in run)
 
 
 def _count_up(words: list[list[Mark]]) -> bool:
@@ -64,11 +67,11 @@ def _count_up(words: list[list[Mark]]) -> bool:
     return [len(word) for word in words[:3]] == [1, 2, 3]
 
 
-def _weight(guess: Guess, tallest: int) -> float:
+def _evidence(guess: Guess, tallest: int, is_prose: bool) -> float:
     """How much a digit says for a number: digits are as tall as capitals, unlike most small letters."""
-    if guess.confidence < SURE:
-        return 0.2
-    return 1.5 if guess.is_clear and guess.mark.height > 0.8 * tallest else 0.5
+    if guess.confidence < SURE or guess.mark.height < 0.78 * tallest:
+        return -1 if is_prose else 0.3
+    return 1.5 if guess.is_clear else 0.5
 
 
 def _words(marks: list[Mark], line: Line) -> list[list[Mark]]:

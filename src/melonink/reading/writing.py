@@ -38,7 +38,11 @@ def find_writing(marks: list[Mark], paper: Picture, judge: Judge) -> Writing | N
     """The marks that a pen made on this paper, or None if there are none."""
     marks = [mark for mark in marks if mark.contrast > 2 * FAINTEST]
     guesses = {guess.mark: guess for guess in judge([mark for mark in marks if _has_shape(mark)])}
-    models = [guess for guess in guesses.values() if _looks_like_ink(guess, paper)]
+    for frame in _frames(guesses):
+        marks.remove(frame)
+        del guesses[frame]
+    brightest = int(paper.max())
+    models = [guess for guess in guesses.values() if _looks_like_ink(guess, paper, brightest)]
     if not models:
         return None
     hand = _usual_hand(models, paper)
@@ -49,19 +53,20 @@ def find_writing(marks: list[Mark], paper: Picture, judge: Judge) -> Writing | N
         if strange < (_CLEAR if mark in guesses and guesses[mark].is_clear else _ALONE)
     ]
     written += _in_company([m for m in strangeness if strangeness[m] < _IN_COMPANY], written)
-    return Writing(_without_frames(written, hand), hand, guesses) if written else None
+    return Writing(written, hand, guesses) if written else None
 
 
 def _has_shape(mark: Mark) -> bool:
     return mark.height >= max(8, 2 * mark.stroke)
 
 
-def _looks_like_ink(guess: Guess, paper: Picture) -> bool:
+def _looks_like_ink(guess: Guess, paper: Picture, brightest: int) -> bool:
     """With nothing to compare it to. Without this, a bare sheet's darkest fold would be its handwriting."""
     mark = guess.mark
     if guess.is_clear:
         return mark.grain < 0.2
-    return mark.grain < 0.12 and mark.contrast > 4 * FAINTEST and not _is_cut_off(mark, mark.height, paper)
+    on_sheet = _light(mark, paper) > 0.35 * brightest and not _is_cut_off(mark, mark.height, paper)
+    return on_sheet and mark.grain < 0.12 and mark.contrast > 4 * FAINTEST
 
 
 def _is_cut_off(mark: Mark, height: float, paper: Picture) -> bool:
@@ -106,33 +111,39 @@ def _strangeness(mark: Mark, hand: Hand, paper: Picture) -> float:
 
 
 def _in_company(candidates: list[Mark], written: list[Mark]) -> list[Mark]:
-    """Those that stand level with written marks and near them. A small one must all but touch."""
+    """Those that stand in a row with written marks of their size, or all but touch one."""
     known = set(written)
     left, top, right, bottom = (
         np.array([(m.left, m.top, m.right, m.bottom) for m in written]).reshape(-1, 4).T
     )
 
     def has_company(mark: Mark) -> bool:
-        gap = np.maximum(left - mark.right, mark.left - right)
-        alike = abs(np.log((bottom - top) / mark.height)) < 0.5
-        reach = np.where(alike, 1.5, 0.15) * (bottom - top)
-        return bool(((top < mark.y) & (mark.y < bottom) & (gap < reach)).any())
+        across = np.maximum(left - mark.right, mark.left - right) / (bottom - top)
+        down = np.maximum(top - mark.bottom, mark.top - bottom) / (bottom - top)
+        alike = (abs(np.log((bottom - top) / mark.height)) < 0.5) & (down < -0.5) & (across < 1.5)
+        return bool((alike | (np.maximum(across, down) < 0.15)).any())
 
     return [mark for mark in candidates if mark not in known and has_company(mark)]
 
 
-def _without_frames(marks: list[Mark], hand: Hand) -> list[Mark]:
-    """Without the boxes and rings around other writing."""
-    corners = np.array([(mark.left, mark.top, -mark.right, -mark.bottom) for mark in marks])
-    heights = np.array([mark.height for mark in marks])
+def _frames(guesses: dict[Mark, Guess]) -> list[Mark]:
+    """The boxes and rings around digits."""
+    digits = [guess for guess in guesses.values() if guess.confidence > 0.5]
+    corners = np.array([_corners(guess.mark) for guess in digits]).reshape(-1, 4)
 
-    def is_frame(index: int) -> bool:
-        mark = marks[index]
-        large = heights > 0.3 * min(mark.height, 2 * hand.height)
-        inner = [marks[i] for i in np.flatnonzero(large & (corners > corners[index]).all(axis=1))]
-        if not inner or mark.height < 1.25 * hand.height:
-            return False
-        filled = ndimage.binary_fill_holes(mark.ink)
+    def is_frame(mark: Mark) -> bool:
+        inner = [
+            guess.mark
+            for guess in (digits[i] for i in np.flatnonzero((corners > _corners(mark)).all(axis=1)))
+            if guess.mark.contrast > 0.5 * mark.contrast
+            and (guess.mark.height > 0.3 * mark.height or (guess.is_clear and guess.label != "0"))
+        ]
+        filled = ndimage.binary_fill_holes(mark.ink) if inner else mark.ink
         return any(filled[int(other.y) - mark.top, int(other.x) - mark.left] for other in inner)
 
-    return [mark for index, mark in enumerate(marks) if not (_has_shape(mark) and is_frame(index))]
+    return list(filter(is_frame, guesses))
+
+
+def _corners(mark: Mark) -> tuple[int, int, int, int]:
+    """Four numbers that are all greater for a mark that lies inside this one."""
+    return mark.left, mark.top, -mark.right, -mark.bottom
