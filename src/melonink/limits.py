@@ -24,6 +24,12 @@ MAX_LABEL_LENGTH = 80
 MAX_REQUEST_BYTES = 256_000_000
 """Bytes in one request to the studio."""
 
+MAX_DROPPED_FILES = 100_000
+"""Files dropped on the studio at once. MNIST as a folder of pictures has 70,000."""
+
+MAX_IMPORTED_DRAWINGS = 20_000
+"""Pictures added to the studio's gallery at once. Training takes larger sets as they are."""
+
 MAX_LAYERS = 100
 """Layers in one network."""
 
