@@ -97,7 +97,7 @@ def test_a_large_shaded_photo_is_turned_upright(bundled, written, tmp_path):
 
 
 @pytest.mark.parametrize("color", [(0, 0, 0, 0), "white", "black", "teal"])
-@pytest.mark.parametrize("size", [(1, 1), (28, 28), (640, 480)])
+@pytest.mark.parametrize("size", [(1, 1), (1, 3), (9, 1), (28, 28), (640, 480)])
 def test_a_blank_or_solid_picture_is_no_digit(bundled, color, size):
     assert bundled.recognize(Image.new("RGBA", size, color)).label is None
 

@@ -21,6 +21,7 @@ PictureSource: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | NDArra
 
 # Pillow knows many more formats, and hands some of them to other programs.
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "PPM")
+_CHANNELS = ((), (2,), (3,), (4,))  # gray or color, with or without transparency
 _HEIC_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
 
 
@@ -78,13 +79,13 @@ def _from_image(image: Image.Image, name: str) -> Picture:
 
 def _from_array(array: NDArray[Any], name: str) -> Picture:
     shape = array.shape
-    if array.ndim > 2:
+    if array.shape[2:] not in _CHANNELS:
         array = array.squeeze()
     if array.ndim == 3 and len(array) == 3 and array.shape[2] > 4:  # channels first, as PyTorch has them
         array = np.moveaxis(array, 0, 2)
     if array.ndim == 1 and math.isqrt(array.size) ** 2 == array.size:  # a row of a table
         array = array.reshape(2 * (math.isqrt(array.size),))
-    if array.dtype.kind not in "buif" or array.ndim < 2 or array.shape[2:] not in ((), (2,), (3,), (4,)):
+    if array.dtype.kind not in "buif" or array.ndim < 2 or array.shape[2:] not in _CHANNELS:
         raise InputError(
             f"{name} is an array of {array.dtype} with shape {shape}; "
             "pass numbers shaped (height, width) or (height, width, channels)."

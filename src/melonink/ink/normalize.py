@@ -5,6 +5,7 @@ A picture that has the form already passes unchanged, so normalizing twice is no
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from melonink.ink.surroundings import find_sheet, without_shadows
 
 _THUMBNAIL = 64  # pictures up to this size are no photos, and are normalized many at a time
 _WORKING_SIDE = 256  # larger pictures are scaled down to this
+_FITTING_SIDE = 96  # and the digit to this, since larger products of matrices would wake BLAS's threads
 _PIXELS_AT_ONCE = 200_000  # few enough for the intermediate arrays to stay in the processor's cache
 
 
@@ -32,9 +34,9 @@ def normalize(picture: Picture) -> Picture:
         gray = np.where(inside, gray, np.uint8(np.median(small[sheet])))
         small = _shrink(gray)
     ink = _digit_on(small)
-    if (close := _close_up(gray, ink)) is not None:
-        ink = _digit_on(_shrink(close))
-    return np.asarray(fit_all(ink[None])[0])
+    if small.size < gray.size and max(_around(ink, ink).shape) < 3 * BOX:  # shrinking has cost it its detail
+        ink = _digit_on(_shrink(_around(ink, gray)))
+    return np.asarray(fit_all(_shrink(_around(ink, ink), _FITTING_SIDE)[None])[0])
 
 
 def normalize_all(images: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -77,21 +79,18 @@ def _clearest_channel(picture: Picture) -> Picture:
     return picture[..., np.argmax(edges)]
 
 
-def _shrink(picture: Picture) -> Picture:
-    return np.asarray(Image.fromarray(picture).reduce(math.ceil(max(picture.shape[:2]) / _WORKING_SIDE)))
+def _shrink(picture: NDArray[Any], side: int = _WORKING_SIDE) -> NDArray[Any]:
+    return np.asarray(Image.fromarray(picture).reduce(math.ceil(max(picture.shape[:2]) / side)))
 
 
 def _digit_on(gray: Picture) -> Stack:
     return np.asarray(keep_digit(lift_ink(without_shadows(gray)[None]))[0])
 
 
-def _close_up(gray: Picture, ink: Stack) -> Picture | None:
-    """The part around the digit, if shrinking the picture to find its `ink` has cost the digit its detail."""
-    factor = max(gray.shape) / max(ink.shape)
+def _around(ink: Stack, picture: NDArray[Any]) -> NDArray[Any]:
+    """The part of a picture that holds the ink, with a margin. `ink` may be of a smaller copy."""
+    factor = max(picture.shape) / max(ink.shape)
     (top, bottom), (left, right) = span(ink.any(axis=1)), span(ink.any(axis=0))
-    length = max(bottom - top, right - left)
-    if factor == 1 or length >= 2 * BOX:
-        return None
-    margin = length / 4 + 2
+    margin = max(bottom - top, right - left) / 4 + 2
     top, left = (max(0, int((edge - margin) * factor)) for edge in (top, left))
-    return gray[top : int((bottom + margin) * factor), left : int((right + margin) * factor)]
+    return picture[top : int((bottom + margin) * factor), left : int((right + margin) * factor)]

@@ -90,5 +90,5 @@ def _hangs_together(ink: Stack) -> NDArray[np.bool_]:
         across, down = ink[:, :, shift:] * ink[:, :, :-shift], ink[:, shift:] * ink[:, :-shift]
         return np.asarray(across.sum(axis=(1, 2)) + down.sum(axis=(1, 2))) / 2
 
-    by_chance = overlap(max(3, min(ink.shape[1:]) // 10))
+    by_chance = overlap(4)
     return np.asarray(overlap(1) - by_chance > 0.25 * ((ink * ink).sum(axis=(1, 2)) - by_chance))
