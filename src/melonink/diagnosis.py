@@ -17,7 +17,7 @@ from melonink.training import Run
 MOST_SHOWN = 24
 """Pictures kept for one cell of the confusion matrix, and among the most confident mistakes."""
 _MOST_IN_CELLS = 1200  # a weak model fills every cell, so each then keeps fewer
-_SURE = 0.9  # the confidence with which a second opinion must contradict a label
+_UNLIKELY = 0.01  # a label to which the second opinion gives less is in doubt
 _FOLDS = 3
 _FEWEST_OF_A_CLASS = 6  # with fewer, a network that has not seen one of them hardly knows the class
 
@@ -83,14 +83,14 @@ def diagnose(model: Model, *data: PathLike | Dataset, threads: int | None = None
 
 
 def mislabelled(dataset: Dataset, threads: int | None = None) -> list[Example]:
-    """The pictures whose label a second opinion contradicts with confidence.
+    """The pictures whose label a second opinion all but rules out.
 
     The model under examination is no judge of this: if it trained on a wrong label it has learned it by
     heart, and if it is weak it doubts right ones.
     """
     opinion = _bundled_opinion(dataset, threads) or _cross_validated_opinion(dataset, threads)
     doubted = opinion.mistakes
-    return _examples(dataset, opinion, doubted[opinion.confidences[doubted] >= _SURE])
+    return _examples(dataset, opinion, doubted[opinion.support[doubted] < _UNLIKELY])
 
 
 def _bundled_opinion(dataset: Dataset, threads: int | None) -> Evaluation | None:
@@ -106,7 +106,7 @@ def _cross_validated_opinion(dataset: Dataset, threads: int | None) -> Evaluatio
     """Each third of the pictures, read by a network that was briefly trained on the other two."""
     assert dataset.labels is not None
     labels = dataset.labels.astype(np.intp)
-    answers, confidences = labels.copy(), np.zeros(len(labels), np.float32)
+    answers, (confidences, support) = labels.copy(), np.ones((2, len(labels)), np.float32)
     recipe = presets.preset("cnn").changed(validation=0, augment=dataset.ink, epochs=1, epoch_size=30_000)
     fold_of = np.argsort(np.argsort(labels, kind="stable")) % _FOLDS  # each class is dealt out evenly
     judged = np.bincount(labels)[labels] >= _FEWEST_OF_A_CLASS
@@ -117,7 +117,8 @@ def _cross_validated_opinion(dataset: Dataset, threads: int | None) -> Evaluatio
         unseen = judged & (fold_of == fold)
         reading = evaluate(run.model(), dataset.take(unseen), threads=threads)
         answers[unseen], confidences[unseen] = reading.answers, reading.confidences
-    return Evaluation(dataset.classes, (), labels, answers, confidences)
+        support[unseen] = reading.support
+    return Evaluation(dataset.classes, (), labels, answers, confidences, support)
 
 
 def _cells(evaluation: Evaluation) -> dict[tuple[str, str], NDArray[np.intp]]:

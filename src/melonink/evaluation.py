@@ -33,6 +33,9 @@ class Evaluation:
     labels: NDArray[np.intp]
     answers: NDArray[np.intp]
     confidences: NDArray[np.float32]
+    """The probability of each answer."""
+    support: NDArray[np.float32]
+    """The probability of each label."""
 
     @property
     def count(self) -> int:
@@ -122,14 +125,15 @@ def evaluate(model: Model, *data: PathLike | Dataset, threads: int | None = None
             f"like, the data {unknown[0]!r}); choose a model that was trained on these classes."
         )
     classes = model.classes + unknown
-    answers, confidences = np.empty(len(dataset), np.intp), np.empty(len(dataset), np.float32)
-    piece = FLOATS_AT_ONCE // len(model.classes)
-    for start in range(0, len(dataset), piece):
+    labels = positions(dataset.classes, classes)[dataset.labels].astype(np.intp)
+    answers, (confidences, support) = np.empty_like(labels), np.empty((2, len(labels)), np.float32)
+    piece = FLOATS_AT_ONCE // len(classes)
+    for start in range(0, len(labels), piece):
         part = slice(start, start + piece)
         probabilities = model.network.predict_proba(dataset.images[part], threads)
         answers[part], confidences[part] = probabilities.argmax(axis=1), probabilities.max(axis=1)
-    labels = positions(dataset.classes, classes)[dataset.labels].astype(np.intp)
-    return Evaluation(classes, unknown, labels, answers, confidences)
+        support[part] = probabilities.sum(axis=1, where=labels[part, None] == np.arange(len(known)))
+    return Evaluation(classes, unknown, labels, answers, confidences, support)
 
 
 def load_for(model: Model, *data: PathLike | Dataset) -> Dataset:

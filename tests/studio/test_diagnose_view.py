@@ -36,7 +36,7 @@ def test_a_mislabelled_drawing_is_mended_or_deleted_with_undo(visit, workspace, 
     for image, label in zip(digits.images[[0, 12, 3, 27]], "0419", strict=True):
         workspace.drawings.add("7" if label == "0" else label, image)
     page = visit("diagnose")
-    for action, after in [("Relabel as 0", "0149"), ("Delete", "149")]:
+    for action, after in [("Relabel", "0149"), ("Delete", "149")]:
         page.get_by_role("button", name=action).click()
         expect(page.get_by_text("No label is in doubt.")).to_be_visible()
         assert "".join(workspace.drawings.counts()) == after

@@ -31,10 +31,11 @@ export default {
   noTraining: "The model's training data is not where it was, so its nearest examples cannot be shown.",
 
   suspects: "Probably mislabelled",
-  suspectsLead: "A network that did not learn these labels is sure of another answer. You decide.",
+  suspectsLead: "A network that did not learn these labels all but rules them out. You decide.",
   noSuspects: "No label is in doubt.",
   looksLike: (/** @type {string} */ label, /** @type {string} */ answer) => `Labelled ${label}, looks like ${answer}`,
-  relabel: (/** @type {string} */ label) => `Relabel as ${label}`,
+  newLabel: "New label",
+  relabel: "Relabel",
   relabelled: (/** @type {string} */ label) => `Relabelled as ${label}.`,
   delete: "Delete",
   deleted: "Deleted the drawing.",

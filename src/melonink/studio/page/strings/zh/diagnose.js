@@ -31,10 +31,11 @@ export default {
   noTraining: "该模型的训练数据已不在原处，因此无法显示最接近的训练样本。",
 
   suspects: "可能标错的样本",
-  suspectsLead: "一个没有学过这些标记的网络，很有把握地给出了不同的答案。请你来判断。",
+  suspectsLead: "一个没有学过这些标记的网络认为它们几乎不可能是对的。请你来判断。",
   noSuspects: "没有可疑的标记。",
   looksLike: (/** @type {string} */ label, /** @type {string} */ answer) => `标记为 ${label}，看起来是 ${answer}`,
-  relabel: (/** @type {string} */ label) => `改为 ${label}`,
+  newLabel: "新标记",
+  relabel: "改标记",
   relabelled: (/** @type {string} */ label) => `已改为 ${label}。`,
   delete: "删除",
   deleted: "已删除该样本。",

@@ -69,15 +69,18 @@ export function suspects(found, onChange) {
   /** @param {Example} example */
   function remedies({ drawing, label, answer }) {
     if (!drawing) return null;
-    const accept = async () => {
-      const { ids } = await relabel(drawing, answer);
-      toast(t.relabelled(answer), { undo: () => relabel(ids[0], label) });
+    const wanted = h("input", { value: answer, size: 2, required: true, "aria-label": t.newLabel });
+    const onsubmit = async (/** @type {SubmitEvent} */ event) => {
+      event.preventDefault();
+      const { ids } = await relabel(drawing, wanted.value);
+      toast(t.relabelled(wanted.value), { undo: () => relabel(ids[0], label) });
     };
     const remove = async () => {
       await post("drawings/delete", { ids: [drawing] }).finally(onChange);
       toast(t.deleted, { undo: () => post("drawings/restore", { ids: [drawing] }).finally(onChange) });
     };
-    return h("div", { class: "row" }, button(t.relabel(answer), accept, { class: "small" }), button(t.delete, remove, { class: "quiet small" }));
+    return h("form", { class: "row", onsubmit },
+      wanted, h("button", { class: "small" }, t.relabel), button(t.delete, remove, { class: "quiet small" }));
   }
 
   return h("section", { class: "card diagnose-suspects" },
