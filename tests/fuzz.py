@@ -19,8 +19,16 @@ import atheris
 import numpy as np
 import safetensors.numpy
 
-with atheris.instrument_imports(include=["melonink"], exclude=["melonink.engine.kernels", "melonink.ink"]):
-    from melonink import data
+SOURCE = Path(__file__).parents[1] / "src"
+# Numba cannot compile a function that Atheris has instrumented.
+COMPILED = [
+    ".".join(path.relative_to(SOURCE).with_suffix("").parts)
+    for path in (*SOURCE.glob("melonink/engine/**/*.py"), *SOURCE.glob("melonink/ink/*.py"))
+    if path.stem not in ("layers", "architecture")
+]
+
+with atheris.instrument_imports(include=["melonink"], exclude=COMPILED):
+    from melonink import data, train
     from melonink.data.formats import idx
     from melonink.engine.architecture import Architecture
     from melonink.engine.layers import format_layers, parse_layers
@@ -89,9 +97,7 @@ def layers_check(content, _):
 
 
 def model_seeds():
-    from melonink import train
-
-    trained = train(data.mnist("test").take(slice(40)), layers="dense:2", epochs=2, validation=0.5)
+    trained = train(data.mnist("test").take(slice(40)), preset="mlp", epochs=2, validation=0.5)
     content = Model(NETWORK, ("0", "1"), history=trained.history).to_bytes()
     header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
     yield header["__metadata__"]["melonink"].encode()

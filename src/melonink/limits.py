@@ -33,8 +33,8 @@ MAX_IMPORTED_DRAWINGS = 20_000
 MAX_LAYERS = 100
 """Layers in one network."""
 
-MAX_PARAMETERS = 50_000_000
-"""Weights and biases in one network."""
+MAX_PARAMETERS = 25_000_000
+"""Weights and biases in one network. Training holds about nine copies of them, which then fit in 2 GB."""
 
 MAX_ACTIVATIONS = 20_000_000
 """Values that one example gives rise to in all the layers of a network."""

@@ -3,12 +3,14 @@
 import gzip
 import io
 import os
+import re
 import struct
 import subprocess
 import sys
 import tracemalloc
 import zipfile
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -130,3 +132,9 @@ def test_a_zip_in_a_zip_in_a_zip_ends(tmp_path):
     (tmp_path / "a.zip").write_bytes(content)
     with pytest.raises(InputError, match="a zip inside 3 others"):
         data.load(tmp_path / "a.zip")
+
+
+def test_the_docs_state_every_limit():
+    page = (Path(__file__).parents[2] / "docs/limits.md").read_text(encoding="utf-8")
+    stated = re.findall(r"^\|[^|]+\| ([0-9,]+) \|", page, re.MULTILINE)
+    assert sorted(stated) == sorted(f"{limit:,}" for name, limit in vars(limits).items() if name.isupper())
