@@ -24,9 +24,9 @@ def test_the_json_obeys_the_books_equations(cli, drawings):
 def test_the_text_is_the_same_step_as_the_json(cli):
     options = ["--unit", 5, "--pixel", 300, "--learning-rate", 0.5]
     text, step = cli("explain", *options), json.loads(cli("explain", *options, "--json").stdout)
-    assert step["path"] == {"i": 300, "h": 5, "j": 7}
+    assert step["path"] == {"i": 300, "h": 5, "j": 2}
     assert all(stage["worked"] in text.stdout for stage in step["stages"])
-    assert "own answer, 7" in text.stderr
+    assert "own answer, 2" in text.stderr
 
 
 def test_a_rows_label_is_the_target(cli, digits, tmp_path):

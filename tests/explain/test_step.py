@@ -1,4 +1,4 @@
-"""An explained step against the engine, against central differences, and against a reader with a calculator."""
+"""An explained step against the engine, central differences, and a reader with a calculator."""
 
 import inspect
 import re

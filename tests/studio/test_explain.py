@@ -15,7 +15,7 @@ SEVEN = [[(0.3, 0.25), (0.7, 0.25), (0.45, 0.8)]]
 
 
 def ask(client, **settings):
-    question = {"model": "bundled:book", "picture": png_url(explain.unsure_digits()["7"])}
+    question = {"model": "bundled:book", "picture": png_url(explain.unsure_digits()["2"])}
     return client.post("explain", json=question | settings)
 
 
@@ -93,14 +93,15 @@ def test_clicks_in_the_diagram_choose_units_and_open_chain_rules(visit):
 
 def test_a_drawn_digit_is_learned_on_a_copy(visit, draw):
     page = visit("explain/E_k")
-    page.get_by_role("button", name="A 2 from MNIST").click()
-    expect(page.get_by_label("The right answer")).to_have_value("2")
+    page.get_by_role("button", name="A 5 from MNIST").click()
+    expect(page.get_by_label("The right answer")).to_have_value("5")
     draw(page, SEVEN)
     expect(page.get_by_label("The right answer")).to_have_value("7")
 
+    page.get_by_role("button", name="Start from random weights").click()  # it is sure of so plain a 7
+    expect(page.get_by_role("radio", name="Random")).to_be_checked()
     page.get_by_label("The right answer").select_option("1")
-    page.get_by_role("radio", name="Random").check()
-    expect(result(page)).to_contain_text("1.")
+    expect(page.locator(".class.wanted")).to_have_text("1")
     start = result(page).text_content()
     page.get_by_label("Learning rate").fill("0.5")
     page.get_by_role("button", name="×10").click()
@@ -125,6 +126,16 @@ def test_a_saved_model_of_another_size_and_its_own_classes(visit, workspace):
     page.get_by_label("Hidden unit h").fill("199")
     expect(page.locator(".explain-diagram")).to_contain_text("128 to 199 of 200")
     expect(page.get_by_label("The right answer")).to_contain_text("<b>11")
+
+
+def test_a_saved_drawing_can_be_picked(visit, drawings):
+    page = visit("explain")
+    tile = page.get_by_role("button", name="Your drawing of").first
+    tile.click()
+    expect(page.get_by_label("The right answer")).to_have_value(tile.get_attribute("aria-label")[-1])
+    expect(page.locator(".explain-diagram .ink image")).to_have_attribute(
+        "href", tile.locator("img").get_attribute("src")
+    )
 
 
 def test_a_blank_drawing_says_what_to_do(visit, draw):

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def explain(
     file: Annotated[
-        Path | None, typer.Argument(metavar="FILE", help="A picture or a table.  [default: a 7 from MNIST]")
+        Path | None, typer.Argument(metavar="FILE", help="A picture or a table.  [default: a 2 from MNIST]")
     ] = None,
     model_path: Annotated[
         Path | None,
@@ -48,7 +48,7 @@ def explain(
 
     model = library.book_model() if model_path is None else load(model_path)
     weights = library.weights_of(model.network)
-    image, own_label = (library.unsure_digits()["7"], None) if file is None else _example(file, model)
+    image, own_label = (library.unsure_digits()["2"], None) if file is None else _example(file, model)
     named = own_label if label is None else label
     step = library.take_step(weights, *library.example(model, image, named), learning_rate)
     path = step.path(i=pixel, h=unit)

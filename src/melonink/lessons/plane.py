@@ -19,7 +19,7 @@ def extent(points: Examples) -> Array:
 
 def targets(points: Examples) -> Array:
     """y for each point."""
-    return (points.labels[:, None] == 0).astype(float)
+    return np.where(points.labels[:, None] == 0, 1.0, 0.0)
 
 
 def landscape(net: Weights, points: Examples) -> Array:
@@ -30,7 +30,7 @@ def landscape(net: Weights, points: Examples) -> Array:
 
 
 def boundary(y_hat: Array) -> Array:
-    """The places between neighbouring cells at which ŷ passes ½, as shares of the picture's width and height."""
+    """Where ŷ passes ½ between neighbouring cells, as shares of the picture's width and height."""
 
     def along_rows(above: Array) -> Array:
         row, column = np.nonzero((above[:, :-1] > 0) != (above[:, 1:] > 0))

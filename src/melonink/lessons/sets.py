@@ -11,8 +11,10 @@ from melonink.training import Examples
 HELD_OUT = 1000
 MOST_SHIFT = 3
 
+Points = list[tuple[float, float]]
+
 # Points whose target y is 1, then points whose target is 0.
-PLANES = {
+PLANES: dict[str, tuple[Points, Points]] = {
     "xor": ([(0, 1), (1, 0)], [(0, 0), (1, 1)]),
     # The book's watermelon set 3.0α, as (density, sugar): the good melons, then the bad.
     "watermelon": (

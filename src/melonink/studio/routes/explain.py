@@ -1,4 +1,4 @@
-"""One step of backpropagation for the Explain view. Nothing is kept: each question holds all that led to it."""
+"""One step of backpropagation for the Explain view. Each question holds all that led to it."""
 
 from typing import Annotated
 
@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from melonink import explain, textbook
 from melonink.display import png_url
-from melonink.limits import MAX_EXPLAIN_STEPS
+from melonink.limits import MAX_EXPLAIN_RATE, MAX_EXPLAIN_STEPS
 from melonink.studio.state import CurrentStudio
 from melonink.studio.wire import Json, PictureBytes, signed_png_url
 
@@ -35,8 +35,9 @@ class Question(BaseModel):
 def start() -> Json:
     """What the view needs only once."""
     digits = [{"label": label, "picture": png_url(image)} for label, image in explain.unsure_digits().items()]
+    most = {"steps": MAX_EXPLAIN_STEPS, "eta": MAX_EXPLAIN_RATE}
     z = np.linspace(-8, 8, 65)
-    return {"digits": digits, "sigmoid": np.c_[z, textbook.f(z)].tolist(), "most_steps": MAX_EXPLAIN_STEPS}
+    return {"digits": digits, "sigmoid": np.c_[z, textbook.f(z)].tolist(), "most": most}
 
 
 @router.post("")

@@ -1,7 +1,7 @@
 /** Explain: one step of backpropagation, stage by stage. Every number comes from the server. */
 
 import { ApiError, OfflineError, get, latest, post } from "../api.js";
-import { fill, h } from "../dom.js";
+import { fill, h, showValue } from "../dom.js";
 import { heading } from "../widgets/controls.js";
 import { failed, loading } from "../widgets/states.js";
 import { detail, ledger, source } from "./explain/detail.js";
@@ -61,9 +61,9 @@ export async function mount(root, signal) {
   }
 
   fill(root, loading());
-  const { digits, sigmoid, most_steps } = await get("explain");
+  const { digits, sigmoid, most } = await get("explain");
   const chosen = await subject(digits, signal, startAnew);
-  const copy = learning(most_steps, signal, () => choose({}));
+  const copy = learning(most, signal, () => choose({}));
   const stages = rail(signal, show);
   const network = diagram(choose);
   const follow = pathFields(choose);
@@ -74,7 +74,9 @@ export async function mount(root, signal) {
   const trouble = h("div", { class: "explain-trouble" }, loading());
   const bench = h("div", { hidden: true },
     stages,
-    h("div", { class: "explain-bench" }, h("div", { class: "stack tight" }, network, legend(), follow), words),
+    h("div", { class: "explain-bench" },
+      h("div", { class: "stack tight" }, network, legend(), follow),
+      h("div", { class: "stack" }, chosen.sure, words)),
     code,
     everything);
 
@@ -109,7 +111,7 @@ function pathFields(choose) {
     for (const { key, layer, input } of fields) {
       input.max = String(step[layer].length - 1);
       input.defaultValue = String(step.path[key]);
-      if (input !== document.activeElement) input.value = input.defaultValue;
+      showValue(input, step.path[key]);
     }
   }
 

@@ -3,7 +3,8 @@ export default {
   title: "Backpropagation, number by number",
   lead: "One pass through the loop of the book’s Fig. 5.8, on a digit of your choice.",
   example: "The example",
-  orPick: "Or pick one",
+  orPick: "Or pick one from MNIST",
+  ownDigits: "Your latest drawings",
   mnistDigit: (/** @type {string} */ label) => `A ${label} from MNIST`,
   ownDigit: (/** @type {string} */ label) => `Your drawing of ${label}`,
   target: "The right answer",
@@ -11,6 +12,8 @@ export default {
   trained: "Trained",
   random: "Random",
   otherRandom: "Other weights",
+  alreadySure: "The network is sure of this digit, so it has next to nothing to learn. ",
+  useRandom: "Start from random weights",
   softmaxModel: "This model was trained with softmax outputs. Here its outputs are the book’s sigmoids.",
 
   theStep: "The step",
@@ -104,6 +107,7 @@ export default {
     `The network, with the path from input ${i} through hidden unit ${h} to output ${j}`,
   outputLayer: "Output layer",
   hiddenLayer: "Hidden layer",
+  hiddenUnits: (/** @type {number} */ count) => `Hidden layer (q = ${count})`,
   incoming: (/** @type {number} */ h) => `Weights into unit ${h}`,
   someOf: (/** @type {string} */ layer, /** @type {number} */ first, /** @type {number} */ last, /** @type {number} */ total) =>
     `${layer}, ${first} to ${last} of ${total}`,
@@ -121,7 +125,6 @@ export default {
   applied: (/** @type {number} */ steps, /** @type {string} */ first, /** @type {string} */ now) =>
     `${steps} ${steps === 1 ? "step has" : "steps have"} taken $E_k$ from $${first}$ to $${now}$.`,
   enough: " That is as many as this page takes; reset to start again.",
-  alreadySure: " The network is already sure of this digit. For larger numbers, choose Random or another answer.",
   lossCurve: "The error after each step",
   steps: "steps",
 };

@@ -31,7 +31,7 @@ export default {
   why: "Why the curves part",
 
   plane: (/** @type {string} */ name) => `The answer of the ${name} network all over the plane`,
-  planeKey: "Circles have the target $y = 1$ and diamonds $y = 0$. The dotted line is the decision boundary, where $ŷ = 0.5$. Click a point to send it through the network.",
+  planeKey: "Circles have the target $y = 1$ and diamonds $y = 0$. The dotted decision boundary is where $ŷ = 0.5$. Click a point for its numbers.",
   network: "The network, with its weights and what each unit puts out",
   weightsOf: (/** @type {string} */ name) => `Inside ${name}`,
   everyNumber: (/** @type {string} */ name) => `Every number of ${name}, and the step that one example asks for`,

@@ -3,7 +3,8 @@ export default {
   title: "误差逆传播：看清每一个数",
   lead: "任选一个数字，把书中图 5.8 的循环完整地走一遍。",
   example: "样例",
-  orPick: "或任选一个",
+  orPick: "或从 MNIST 中选一个",
+  ownDigits: "你最近写的",
   mnistDigit: (/** @type {string} */ label) => `MNIST 中的 ${label}`,
   ownDigit: (/** @type {string} */ label) => `你写的 ${label}`,
   target: "正确答案",
@@ -11,6 +12,8 @@ export default {
   trained: "已训练",
   random: "随机",
   otherRandom: "换一组",
+  alreadySure: "网络对这个数字已很有把握，几乎没什么可学的了。",
+  useRandom: "改从随机的连接权开始",
   softmaxModel: "这个模型训练时用的是 Softmax 输出；这里的输出按书中的 Sigmoid 函数计算。",
 
   theStep: "一次更新",
@@ -104,6 +107,7 @@ export default {
     `网络结构图，标出了从输入 ${i} 经隐层神经元 ${h} 到输出 ${j} 的路径`,
   outputLayer: "输出层",
   hiddenLayer: "隐层",
+  hiddenUnits: (/** @type {number} */ count) => `隐层（q = ${count}）`,
   incoming: (/** @type {number} */ h) => `神经元 ${h} 的连接权`,
   someOf: (/** @type {string} */ layer, /** @type {number} */ first, /** @type {number} */ last, /** @type {number} */ total) =>
     `${layer}（${total} 个中的 ${first} 至 ${last}）`,
@@ -121,7 +125,6 @@ export default {
   applied: (/** @type {number} */ steps, /** @type {string} */ first, /** @type {string} */ now) =>
     `更新 ${steps} 次后，$E_k$ 从 $${first}$ 变为 $${now}$。`,
   enough: "已达本页的次数上限；还原后可重新开始。",
-  alreadySure: "网络对这个数字已经很有把握。想看到更大的数值，可以选“随机”，或换一个答案。",
   lossCurve: "每次更新后的误差",
   steps: "更新次数",
 };

@@ -64,7 +64,7 @@ function routes(terms) {
   const most = largest(terms);
   return h("ol", { class: "explain-routes" }, terms.map((term, j) => {
     const style = { "--sign": term < 0 ? "var(--blue)" : "var(--melon)", "--size": `${(30 * Math.abs(term)) / most}%` };
-    return h("li", { style }, h("b", {}, j), number(term, Math.abs(term) < 1e-3 ? 1 : 3));
+    return h("li", { style }, h("b", {}, j), number(term, Math.abs(term) < 1e-4 ? 2 : 3));
   }));
 }
 
@@ -96,7 +96,7 @@ function curve(points, z, value, symbol, axis) {
     svg("circle", { cx: x, cy: y, r: 4.5 }),
     svg("text", { x: 20, y: 20 }, 1), svg("text", { x: 20, y: 104 }, 0),
     svg("text", { x: x + (x > 180 ? 14 : -14), y: y + (x > 180 ? 16 : -10) }, svgSymbol(symbol)),
-    svg("text", { x: Math.min(Math.max(x, 55), 305), y: 117 }, svgSymbol(axis), ` = ${figure(z, 3)}`));
+    svg("text", { x: Math.min(Math.max(x, 55), 305), y: 117 }, svgSymbol(axis), ` = ${figure(z)}`));
 }
 
 /** @param {Line[]} lines */
@@ -119,5 +119,5 @@ export function ledger(step) {
     step.classes.map((name, k) => [k, name, ...ofOutputs.map((layer) => figure(step[layer][k])), figure(step.routes[k].w)]), j);
   const hidden = table([math("h"), ...heads(ofHidden), math(`w_h,${j}`), math(`Δw_h,${j}`)],
     step.b.map((_, k) => [k, ...[...ofHidden, /** @type {const} */ ("w"), /** @type {const} */ ("delta_w")].map((layer) => figure(step[layer][k]))]), unit);
-  return [h("h3", {}, t.outputLayer), scrolling(t.outputLayer, outputs), h("h3", {}, t.hiddenLayer), scrolling(t.hiddenLayer, hidden)];
+  return [h("h3", {}, t.outputLayer), scrolling(t.outputLayer, outputs), h("h3", {}, t.hiddenUnits(step.b.length)), scrolling(t.hiddenLayer, hidden)];
 }

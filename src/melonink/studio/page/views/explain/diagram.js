@@ -26,6 +26,9 @@ export function diagram(choose) {
     const pixel = { ...pixelAt(i, left), r: 3, index: i };
     const changing = stage.phase === "update";
 
+    /** The value that fills a unit. @param {Layer} layer */
+    const scale = (layer) => (/^(b|y_hat)(_after)?$/.test(layer) ? 1 : largest(step[layer]));
+
     /** A line for each weight, as thick as its value is large. @param {Unit[]} ends @param {Unit} hub
      * @param {number[]} values @param {"h" | "j"} key */
     function fan(ends, hub, values, key) {
@@ -41,7 +44,7 @@ export function diagram(choose) {
 
     /** @param {Unit[]} units @param {Layer | undefined} layer @param {"h" | "j"} key */
     function layerOf(units, layer, key) {
-      const most = layer && /^(b|y_hat)(_after)?$/.test(layer) ? 1 : largest(layer ? step[layer] : []);
+      const most = layer ? scale(layer) : 1;
       return units.map(({ x, y, r, index }) => {
         const value = layer ? step[layer][index] : 0;
         const size = Math.sqrt(Math.abs(value) / most) * r;
@@ -112,7 +115,7 @@ export function diagram(choose) {
       outputs.flatMap(({ x, y, r, index }) => [
         step.y[index] === 1 && svg("rect", { x: x - 15, y: y - r - 35, width: 30, height: 16, rx: 8, class: "target" }),
         svg("text", { x, y: y - r - 23, class: step.y[index] ? "class wanted" : "class" }, step.classes[index].slice(0, 4)),
-        stage.output && svg("text", { x, y: y - r - 7, class: "value" }, short(step[stage.output][index])),
+        stage.output && svg("text", { x, y: y - r - 7, class: "value" }, short(step[stage.output][index], scale(stage.output))),
       ]),
       edge(pixel, unit, `v_${i},${h}`, stage.lit === "v", "delta_v"),
       edge(lower, upper, `w_${h},${j}`, stage.lit === "w" || back, "delta_w"),
@@ -151,9 +154,9 @@ const pixelAt = (i, left) => ({
 /** @param {number} value */
 const signOf = (value) => (value < 0 ? "negative" : "positive");
 
-/** At most five characters, to fit above an output. @param {number} value */
-function short(value) {
+/** Few enough characters to fit above an output. @param {number} value @param {number} scale */
+function short(value, scale) {
   const size = Math.abs(value);
-  if (size < 0.0005) return "≈0";
+  if (size < 0.0005) return size < scale / 100 ? "≈0" : value.toExponential(0).replaceAll("-", "−");
   return (value < 0 ? "−" : "") + size.toFixed(size < 1 ? 3 : size < 100 ? 1 : 0).replace(/^0/, "");
 }

@@ -8,16 +8,14 @@ import { t } from "./strings.js";
 
 /** @import { Step } from "./stages.js" */
 
-const LEARNED = 0.001;
-
-/** @param {number} mostSteps @param {AbortSignal} signal @param {() => void} onChange */
-export function learning(mostSteps, signal, onChange) {
+/** @param {{steps: number, eta: number}} most @param {AbortSignal} signal @param {() => void} onChange */
+export function learning(most, signal, onChange) {
   let eta = 0.1;
   /** @type {number[]} the learning rate of each step that the copy has taken */
   let applied = [];
 
   const rate = h("input", {
-    type: "number", value: eta, min: 0.000001, max: 1000, step: "any", required: true,
+    type: "number", value: eta, min: 0.000001, max: most.eta, step: "any", required: true,
     oninput: () => {
       if (rate.validity.valid) eta = rate.valueAsNumber;
       onChange();
@@ -26,7 +24,7 @@ export function learning(mostSteps, signal, onChange) {
   });
   /** @param {number} times */
   const apply = (times) => () => {
-    applied = [...applied, ...Array(times).fill(eta)].slice(0, mostSteps);
+    applied = [...applied, ...Array(times).fill(eta)].slice(0, most.steps);
     onChange();
   };
   const once = button(t.apply, apply(1));
@@ -48,11 +46,10 @@ export function learning(mostSteps, signal, onChange) {
     const steps = losses.length - 1;
     const [first, now] = [figure(losses[0]), figure(losses[steps])];
     fill(status, prose(steps ? t.applied(steps, first, now) : t.notApplied(now, figure(loss_after))),
-      steps >= mostSteps && t.enough,
-      !steps && losses[0] < LEARNED && t.alreadySure);
+      steps >= most.steps && t.enough);
     curve.hidden = !steps;
     undo.ariaDisabled = String(!steps);
-    once.ariaDisabled = often.ariaDisabled = String(steps >= mostSteps);
+    once.ariaDisabled = often.ariaDisabled = String(steps >= most.steps);
     if (steps) {
       const xaxis = { title: { text: t.steps }, dtick: steps < 6 ? 1 : undefined };
       curve.show([{ y: losses, mode: steps < 30 ? "lines+markers" : "lines" }], { xaxis, yaxis: { rangemode: "tozero" } });

@@ -1,21 +1,13 @@
 /** Typesetting the library's equations, plain text in which `_` starts a subscript, as MathML. */
 
-import { fill, h } from "../../dom.js";
+import { configure, h } from "../../dom.js";
 
 /** @import { Child } from "../../dom.js" */
 
 /** @param {string} namespace */
 const builder = (namespace) =>
   /** @param {string} tag @param {Record<string, any>} [properties] @param {...Child} children */
-  (tag, properties = {}, ...children) => {
-    const element = document.createElementNS(namespace, tag);
-    for (const [name, value] of Object.entries(properties)) {
-      if (value === false || value == null) continue;
-      if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-      else element.setAttribute(name, value);
-    }
-    return fill(element, ...children);
-  };
+  (tag, properties = {}, ...children) => configure(document.createElementNS(namespace, tag), properties, ...children);
 
 /** Like `h`, for MathML and for SVG. */
 const m = builder("http://www.w3.org/1998/Math/MathML");

@@ -12,12 +12,14 @@ import { t } from "./strings.js";
 /** @typedef {{label: string, picture: string}} Digit */
 
 const OWN_DIGITS = 5;
+/** Below this error, the numbers of a step are too small to be of interest. */
+const LEARNED = 0.001;
 const BOOK_LAYERS = /^dense:\d+ sigmoid$/;
 
 /** @param {Digit[]} digits @param {AbortSignal} signal @param {() => void} onChange */
 export async function subject(digits, signal, onChange) {
   /** @type {Digit} stands in while the pad is empty */
-  let picked = digits[7];
+  let picked = digits[2];
   /** @type {string | null} the target, where the user has set one */
   let target = null;
   /** @type {number | null} */
@@ -46,6 +48,13 @@ export async function subject(digits, signal, onChange) {
     target = label;
     changed();
   });
+  const kinds = segmented(t.weights, [["trained", t.trained], ["random", t.random]], "trained", (kind) => start(kind === "random" ? 0 : null));
+  const sure = h("p", { class: "notice small", hidden: true }, t.alreadySure,
+    button(t.useRandom, () => {
+      const random = kinds.querySelectorAll("input")[1];
+      random.click();
+      random.focus({ preventScroll: true });
+    }, { class: "link" }));
   const again = button(t.otherRandom, () => start((seed ?? 0) + 1), { class: "small" });
   const note = h("p", { class: "notice warning" });
 
@@ -75,7 +84,8 @@ export async function subject(digits, signal, onChange) {
   }
 
   /** @param {Step} step */
-  function show({ classes, label }) {
+  function show({ classes, label, losses }) {
+    sure.hidden = seed !== null || losses[0] > LEARNED;
     if ([...targets.options].map(({ value }) => value).join("\n") !== classes.join("\n"))
       fill(targets, options(classes.map((name) => [name, name]), label));
     targets.value = label;
@@ -85,14 +95,16 @@ export async function subject(digits, signal, onChange) {
   const targetField = field(t.target, targets);
   targetField.classList.add("inline");
   return {
-    question, show, note,
-    weights: h("div", { class: "row bottom" },
-      again,
-      segmented(t.weights, [["trained", t.trained], ["random", t.random]], "trained", (kind) => start(kind === "random" ? 0 : null)),
-      picker),
+    question, show, note, sure,
+    weights: h("div", { class: "row bottom" }, again, kinds, picker),
     example: h("section", { class: "card explain-example", "aria-label": t.example },
       sheet,
-      h("div", { class: "stack tight" }, h("span", { class: "muted small" }, t.orPick), h("div", { class: "tiles" }, tiles)),
+      h("div", { class: "stack tight" },
+        shelf(t.orPick, tiles.slice(0, digits.length)),
+        own.length > 0 && shelf(t.ownDigits, tiles.slice(digits.length))),
       targetField),
   };
 }
+
+/** @param {string} title @param {HTMLElement[]} tiles */
+const shelf = (title, tiles) => [h("span", { class: "muted small" }, title), h("div", { class: "tiles" }, tiles)];
