@@ -1,5 +1,7 @@
 """Cut a mark that may be several digits, in more places than needed."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
@@ -11,15 +13,27 @@ _ROWS = 32  # paths are found on a copy about this tall
 _SIDESTEP = 0.12  # the cost of a step sideways, where crossing a pixel of ink costs 1
 
 
-def slices(mark: Mark, height: float) -> list[tuple[Mark, int]]:
-    """The mark's pieces from left to right, each with the number of strokes that are cut on its left."""
+@dataclass(frozen=True)
+class Piece:
+    ink: Mark
+    whole: Mark
+    """The mark that it was cut from, or itself."""
+    number: int = 0
+    """Its place among that mark's pieces."""
+    severed: int = 0
+    """How many strokes the cut on its left goes through."""
+
+
+def slices(mark: Mark, height: float) -> list[Piece]:
+    """The mark's pieces from left to right."""
     piece = np.zeros(mark.ink.shape, int)
     for border in _borders(mark, height).T:
         piece += np.arange(mark.width) > border[:, None]
-    inked, pieces = mark.ink > 0, []
+    inked, pieces = mark.ink > 0, list[Piece]()
     for number in np.unique(piece[inked]):
         seam = around((inked & (piece < number)).view(np.uint8), np.maximum, 1) & inked & (piece >= number)
-        pieces.append((mark.part(piece == number), int(ndimage.label(seam, np.ones((3, 3)))[1])))
+        severed = int(ndimage.label(seam, np.ones((3, 3)))[1])
+        pieces.append(Piece(mark.part(piece == number), mark, len(pieces), severed))
     return pieces
 
 

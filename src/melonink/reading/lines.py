@@ -1,8 +1,7 @@
 """Group marks into lines, which may slant and bend, and put the lines in reading order."""
 
-from bisect import bisect
+from bisect import bisect, insort
 from dataclasses import dataclass
-from functools import cached_property
 from statistics import median, median_high
 
 import numpy as np
@@ -19,13 +18,9 @@ class Line:
     """The small marks among them: points, dashes and pieces of digits."""
     slope: float
 
-    @cached_property
-    def _places(self) -> list[float]:
-        return [body.x for body in self.bodies]
-
     def near(self, x: float, count: int) -> list[Mark]:
         """Up to `count` bodies on each side of `x`."""
-        index = bisect(self._places, x)
+        index = bisect(self.bodies, x, key=lambda body: body.x)
         return self.bodies[max(0, index - count) : index + count]
 
     def height_at(self, x: float) -> float:
@@ -40,7 +35,7 @@ class Line:
 
 def find_lines(writing: Writing) -> list[Line]:
     """Tall marks make lines and small ones join them. What is left over may be lines of smaller writing."""
-    marks, height = writing.marks, writing.hand.height
+    marks, height = sorted(writing.marks, key=lambda mark: -mark.height), writing.hand.height
     clear = {mark for mark, guess in writing.guesses.items() if guess.is_clear}
     slope = _slope([mark for mark in marks if mark.height >= 0.6 * height])
     lines: list[Line] = []
@@ -100,5 +95,11 @@ def _adopt(mark: Mark, lines: list[Line], is_digit: bool) -> bool:
     }
     if not offsets or min(offsets.values()) > 0.85:
         return False
-    lines[min(offsets, key=offsets.__getitem__)].crumbs.append(mark)
+    line = lines[min(offsets, key=offsets.__getitem__)]
+    beside = min(line.near(mark.x, 1), key=lambda body: abs(body.x - mark.x))
+    apart = mark.left > beside.right or mark.right < beside.left
+    if apart and mark.height > (0.55 if is_digit else 0.7) * beside.height:  # the writing shrinks
+        insort(line.bodies, mark, key=lambda body: body.x)
+    else:
+        line.crumbs.append(mark)
     return True

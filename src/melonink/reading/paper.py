@@ -103,7 +103,9 @@ def _likeliest_marks(gray: Image.Image, widest: float) -> list[Mark]:
 
 
 def _prominence(mark: Mark) -> float:
-    return min(mark.size / mark.stroke, 12) * (mark.contrast * mark.crispness) ** 2.5
+    """High for what is dark, crisp and slender, short of being a rule."""
+    slenderness = mark.size / mark.stroke
+    return (min(slenderness, 12) if slenderness < 50 else 0.1) * (mark.contrast * mark.crispness) ** 2.5
 
 
 def _divide(light: Picture, reach: int, stroke: float) -> Sheet:

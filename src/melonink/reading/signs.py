@@ -18,6 +18,9 @@ def sign_of(mark: Mark, line: Line) -> str | None:
         return "-" if 0.25 < middle < 0.85 and mark.width < 1.5 * height and not doubled else None
     if middle < 0.65 or not 0.5 < top < 1.1 or mark.width > 0.4 * height:
         return None
+    pen = min(line.near(mark.x, 2), key=lambda body: body.stroke)
+    if mark.area < 0.6 * pen.stroke**2 or mark.contrast < 0.6 * pen.contrast:  # a speck in the paper
+        return None
     has_tail = (
         mark.height > max(1.4 * mark.width, 0.2 * height) or mark.length > 0.3 * height > 3 * mark.stroke
     )

@@ -120,7 +120,7 @@ def _in_company(candidates: list[Mark], written: list[Mark]) -> list[Mark]:
     def has_company(mark: Mark) -> bool:
         across = np.maximum(left - mark.right, mark.left - right) / (bottom - top)
         down = np.maximum(top - mark.bottom, mark.top - bottom) / (bottom - top)
-        alike = (abs(np.log((bottom - top) / mark.height)) < 0.5) & (down < -0.5) & (across < 1.5)
+        alike = (abs(np.log((bottom - top) / mark.height)) < 0.5) & (down < -0.5) & (across < 2)
         return bool((alike | (np.maximum(across, down) < 0.15)).any())
 
     return [mark for mark in candidates if mark not in known and has_company(mark)]

@@ -11,6 +11,7 @@ from melonink.display import png_url
 from melonink.errors import InputError
 from melonink.ink.decode import Picture, open_picture
 from melonink.model import Model
+from melonink.studio.routes.drawings import Drawn
 from melonink.studio.state import CurrentStudio
 from melonink.studio.uploads import Uploads
 from melonink.studio.wire import Json, PictureBytes
@@ -25,6 +26,10 @@ class Question(BaseModel):
     picture: PictureBytes
 
 
+class Kept(BaseModel):
+    digits: list[Drawn]
+
+
 @router.post("")
 def read_drawing(question: Question, studio: CurrentStudio) -> Json:
     return _answer(studio.model(question.model), open_picture(question.picture))
@@ -35,6 +40,13 @@ def read_file(model: str, files: Uploads, studio: CurrentStudio) -> Json:
     if len(files) > 1:
         raise InputError("Drop one picture at a time; `melonink read` takes many at once.")
     return _answer(studio.model(model), open_picture(files[0].file.read(), files[0].filename or "The file"))
+
+
+@router.post("/keep")
+def keep(kept: Kept, studio: CurrentStudio) -> Json:
+    """Add digits to the user's drawings, a whole sheet in one request."""
+    pictures = [(digit.label, open_picture(digit.picture)) for digit in kept.digits]
+    return {"ids": [studio.workspace.drawings.add(label, picture).id for label, picture in pictures]}
 
 
 def _answer(model: Model, picture: Picture) -> Json:

@@ -50,7 +50,7 @@ export function readingPanel(reading, classes) {
 
   /** @param {Digit[]} some */
   async function keep(some) {
-    const { ids } = await post("drawings", { drawings: some.map(({ label, seen }) => ({ label, picture: seen })) });
+    const { ids } = await post("read/keep", { digits: some.map(({ label, seen }) => ({ label, picture: seen })) });
     some.forEach((digit, index) => (digit.drawing = ids[index]));
     update();
     toast(t.added(count(ids.length)), {
