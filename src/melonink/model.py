@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from melonink import limits, model_file
-from melonink.engine.architecture import Architecture
-from melonink.engine.layers import format_layers, parse_layers
+from melonink.engine.layers import format_layers
 from melonink.engine.network import Network
 from melonink.errors import InputError
 from melonink.files import PathLike, write_atomically
@@ -115,49 +114,12 @@ class Model:
         write_atomically(path, self.to_bytes())
 
     def to_bytes(self) -> bytes:
-        architecture = self.network.architecture
-        description = {
-            "layers": self.layers,
-            "loss": architecture.loss,
-            "rejects": architecture.rejects,
-            "classes": self.classes,
-            "input_shape": architecture.input_shape,
-            "ink": self.ink,
-            "recipe": self.recipe.to_dict(),
-            "history": self.history.to_list(),
-            "data": self.data,
-        }
-        return model_file.pack(self.network.tensors, description)
+        return model_file.encode(self)
 
     @classmethod
-    def from_bytes(cls, content: bytes, name: str = "This file") -> Self:
-        """The shapes are checked against the layers here, because kernels check no bounds."""
-        with model_file.unpacked(content, name, "model") as (tensors, description):
-            match description:
-                case {
-                    "layers": str(layers),
-                    "loss": str(loss),
-                    "rejects": bool(rejects),
-                    "classes": list(classes),
-                    "input_shape": [int()] | [int(), int()] as shape,
-                    "ink": bool(ink),
-                    "recipe": dict(recipe),
-                    "history": list(history),
-                    "data": list(data),
-                } if all(tensor.dtype == np.float32 for tensor in tensors.values()):
-                    "".join(classes + data)  # raises unless every name is text
-                    hidden = parse_layers(layers)
-                    architecture = Architecture(tuple(map(int, shape)), hidden, len(classes), loss, rejects)
-                    network = Network(architecture, tensors)
-                    return cls(
-                        network,
-                        tuple(classes),
-                        ink,
-                        Recipe.from_dict(recipe),
-                        History.from_list(history),
-                        tuple(data),
-                    )
-            raise TypeError("an entry is missing or of the wrong type")
+    def from_bytes(cls, content: bytes, name: str = "This file") -> "Model":
+        """Errors call the file `name`."""
+        return model_file.decode(content, name, cls)
 
     def __repr__(self) -> str:
         parameters = sum(self.network.architecture.parameter_counts)

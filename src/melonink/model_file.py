@@ -1,55 +1,96 @@
-"""Arrays with a description, as one safetensors file: the container of models and checkpoints.
+"""A model as one safetensors file. docs/model-format.md describes it.
 
-Such a file is untrusted input. Nothing in it is executed, and whatever is wrong with it becomes one sentence.
+Such a file is untrusted input. Nothing in it is executed, its shapes are checked against its layers because
+kernels check no bounds, and whatever is wrong with it becomes one sentence.
 """
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import safetensors.numpy
-from numpy.typing import NDArray
 
+from melonink.engine.architecture import Architecture
+from melonink.engine.layers import parse_layers
+from melonink.engine.network import Network
 from melonink.errors import InputError
+from melonink.history import History
+from melonink.recipe import Recipe
+
+if TYPE_CHECKING:
+    from melonink.model import Model
 
 FORMAT_VERSION = 1
 
+_SIGNS_OF_DAMAGE = (
+    safetensors.SafetensorError,
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
 
-def pack(tensors: Mapping[str, NDArray[Any]], description: Mapping[str, Any]) -> bytes:
+
+def encode(model: "Model") -> bytes:
+    architecture = model.network.architecture
+    description = {
+        "format_version": FORMAT_VERSION,
+        "layers": model.layers,
+        "loss": architecture.loss,
+        "rejects": architecture.rejects,
+        "classes": model.classes,
+        "input_shape": architecture.input_shape,
+        "ink": model.ink,
+        "recipe": model.recipe.to_dict(),
+        "history": model.history.to_list(),
+        "data": model.data,
+    }
     # One key, because safetensors writes several in random order, and equal models should be equal files.
-    metadata = {"melonink": json.dumps({"format_version": FORMAT_VERSION, **description})}
-    return safetensors.numpy.save(
-        {name: np.require(a, requirements="C") for name, a in tensors.items()}, metadata
-    )
+    return safetensors.numpy.save(dict(model.network.tensors), {"melonink": json.dumps(description)})
 
 
-@contextmanager
-def unpacked(
-    content: bytes, name: str, kind: str
-) -> Iterator[tuple[dict[str, NDArray[Any]], dict[str, Any]]]:
-    """The arrays and the description. An entry that the block finds missing or odd counts as damage too."""
+def decode(content: bytes, name: str, make: "type[Model]") -> "Model":
     try:
         tensors = safetensors.numpy.load(content)
         header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
-        description = json.loads(header["__metadata__"]["melonink"])
-        if description["format_version"] != FORMAT_VERSION:
-            raise InputError(f"It has format version {int(description['format_version'])}; upgrade melonink.")
-        yield tensors, description
+        return make(*_fields(tensors, json.loads(header["__metadata__"]["melonink"])))
     except InputError as error:
+        reason = str(error)
+        raise InputError(f"{name} cannot be used as a model: {reason[0].lower()}{reason[1:]}") from None
+    except _SIGNS_OF_DAMAGE as error:
         raise InputError(
-            f"{name} cannot be used as a {kind}: {str(error)[0].lower()}{str(error)[1:]}"
-        ) from None
-    except (
-        safetensors.SafetensorError,
-        ArithmeticError,
-        AttributeError,
-        LookupError,
-        RecursionError,
-        TypeError,
-        ValueError,
-    ) as error:
-        raise InputError(
-            f"{name} is damaged or is not a melonink {kind}; copy it again, or train anew."
+            f"{name} is damaged or is no melonink model; copy it again, or train anew."
         ) from error
+
+
+def _fields(tensors: dict[str, Any], description: dict[str, Any]) -> tuple[Any, ...]:
+    """What a `Model` is made of, in its order."""
+    if description["format_version"] != FORMAT_VERSION:
+        raise InputError(f"It has format version {int(description['format_version'])}; upgrade melonink.")
+    if any(tensor.dtype != np.float32 for tensor in tensors.values()):
+        raise InputError("Its tensors must all be float32.")
+    match description:
+        case {
+            "layers": str(layers),
+            "loss": str(loss),
+            "rejects": bool(rejects),
+            "classes": list(classes),
+            "input_shape": [int()] | [int(), int()] as shape,
+            "ink": bool(ink),
+            "recipe": dict(recipe),
+            "history": list(history),
+            "data": list(data),
+        } if all(isinstance(text, str) for text in classes + data):
+            sides = tuple(map(int, shape))
+            network = Network(Architecture(sides, parse_layers(layers), len(classes), loss, rejects), tensors)
+            return (
+                network,
+                tuple(classes),
+                ink,
+                Recipe.from_dict(recipe),
+                History.from_list(history),
+                tuple(data),
+            )
+    raise TypeError("an entry is missing or of the wrong type")

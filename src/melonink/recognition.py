@@ -30,7 +30,7 @@ class Recognition:
     @property
     def confidence(self) -> float:
         """The probability of the label, and 0 when there is none."""
-        return 0.0 if self.label is None else float(self.probabilities.max())
+        return 0.0 if self.label is None else self.probabilities.item(self.probabilities.argmax())
 
     @property
     def runner_up(self) -> str | None:

@@ -94,6 +94,15 @@ def test_a_digit_gets_one_answer_from_a_row_and_from_a_picture(cli, digits, tmp_
     assert answers[2]["confidence"] == pytest.approx(answers[3]["confidence"], abs=1e-5)
 
 
+def test_a_picture_gets_one_answer_alone_and_in_its_folder(cli, digits, tmp_path):
+    Image.fromarray(~np.hstack(digits.images[:3])).resize((336, 112)).save(tmp_path / "504.png")
+    (tmp_path / "notes.txt").write_text("my number")
+    alone, in_folder = cli("predict", tmp_path / "504.png"), cli("predict", tmp_path)
+    assert alone.stdout == in_folder.stdout == f"{tmp_path / '504.png'}: several digits\n"
+    assert "melonink read" in alone.stderr
+    assert "notes.txt" in in_folder.stderr
+
+
 def test_predict_answers_the_rest_when_a_file_is_bad(cli, drawings, tmp_path):
     (tmp_path / "cut.png").write_bytes((drawings / "1" / "0.png").read_bytes()[:99])
     result = cli("predict", tmp_path / "cut.png", tmp_path / "gone.png", drawings / "1" / "0.png", "--json")

@@ -105,7 +105,7 @@ def test_a_damaged_checkpoint_is_named_and_never_used(cli, call):
     broken_off(call, folder, signal.SIGKILL)
     (path,) = folder.glob("*.checkpoint")
     content = path.read_bytes()
-    for damaged in (content[:999], content[:-9] + bytes([content[-9] ^ 1]) + content[-8:]):
+    for damaged in (content[:999], content[:9999] + bytes([content[9999] ^ 1]) + content[10000:]):
         path.write_bytes(damaged)
         result = cli(*call, "--resume")
         assert (result.returncode, f"{path} is damaged" in result.stderr) == (1, True)

@@ -1,7 +1,7 @@
 """`melonink predict`"""
 
-from collections.abc import Iterable
-from pathlib import Path
+import json
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,6 +12,8 @@ from melonink.errors import InputError
 if TYPE_CHECKING:
     from melonink.model import Model
     from melonink.recognition import Recognition
+
+_AT_ONCE = 10_000
 
 
 def predict(
@@ -26,35 +28,50 @@ def predict(
     from melonink.model import load
 
     model, failed = load(model_path), False
-    for file in terminal.track(files, "Recognizing"):
+    for file in terminal.track([file for name in files for file in _pictures_or_itself(name)], "Recognizing"):
         try:
-            answers = _answers(model, file)
+            for sources, answers in _answers(model, file):
+                terminal.say("\n".join(map(_json_line if as_json else _line, sources, answers)))
+        except BrokenPipeError:  # as under `| head`; Typer ends quietly
+            raise
         except (InputError, OSError) as error:
             terminal.complain(error)
             failed = True
-            continue
-        for source, answer in answers:
-            _show(source, answer, as_json)
     if failed:
         raise typer.Exit(1)
 
 
-def _answers(model: "Model", file: str) -> Iterable[tuple[str, "Recognition"]]:
+def _pictures_or_itself(name: str) -> list[str]:
+    """A folder's pictures are answered one by one, so that each gets the answer that it gets alone."""
+    from melonink.data.names import has_picture_suffix
+
+    found = options.files_in(name)
+    pictures = list(filter(has_picture_suffix, found))
+    if pictures and (other := next((file for file in found if not has_picture_suffix(file)), None)):
+        terminal.note(f"Only the pictures in {name} are answered; name a file such as {other} by itself.")
+    return pictures or [name]
+
+
+def _answers(model: "Model", file: str) -> Iterator[tuple[Iterable[str], list["Recognition"]]]:
+    """Names and answers, a portion at a time."""
     from melonink import data
 
-    if data.is_picture(Path(file)):
-        return [(file, model.recognize(file))]
+    if data.is_picture(file):
+        answer = model.recognize(file)
+        if answer.several:
+            terminal.note(f"{file} holds several digits; `melonink read` reads them all.")
+        yield [file], [answer]
+        return
     dataset = data.load(file, split="test", ink=model.ink, labelled=False)
     terminal.note(*dataset.warnings)
-    return zip(dataset.sources, model.recognize_all(dataset.images), strict=True)
+    for first in range(0, len(dataset), _AT_ONCE):
+        portion = dataset.take(slice(first, first + _AT_ONCE))
+        yield portion.sources, model.recognize_all(portion.images)
 
 
-def _show(source: str, answer: "Recognition", as_json: bool) -> None:
-    if answer.several:
-        terminal.note(f"{source} holds several digits; `melonink read` reads them all.")
-    if as_json:
-        terminal.say_json(
-            {"source": source, "label": answer.label, "confidence": round(answer.confidence, 6)}
-        )
-    else:
-        terminal.say(f"{source}: {answer}")
+def _line(source: str, answer: "Recognition") -> str:
+    return f"{source}: {answer}"
+
+
+def _json_line(source: str, answer: "Recognition") -> str:
+    return json.dumps({"source": source, "label": answer.label, "confidence": round(answer.confidence, 6)})

@@ -1,13 +1,19 @@
-"""A run's whole state on disk, so that a killed run goes on to the very weights it would have reached."""
+"""A run's whole state on disk, so that a killed run goes on to the very weights it would have reached.
+
+The file is NumPy's zip of arrays, which is written a piece at a time and has a checksum for each.
+"""
 
 import hashlib
+import json
 import logging
 import time
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from melonink import files, model_file
+import numpy as np
+
+from melonink import files
 from melonink.errors import InputError
 from melonink.history import History
 from melonink.training.run import Run
@@ -30,7 +36,7 @@ class Checkpoint:
         self.path = Path(folder, f"{Path(name).stem[:40] or 'run'}-{identity.hexdigest()[:12]}.checkpoint")
         self._next_time = 0.0
         self._step_on_disk = 0
-        with suppress(InputError, OSError):
+        with suppress(InputError):
             self._step_on_disk = self._read().position.step
 
     @property
@@ -41,40 +47,32 @@ class Checkpoint:
         """A run that started anew spares a checkpoint that is further on. A full disk ends no run."""
         if self.run.position.step <= self._step_on_disk:
             return
-        began, state = time.monotonic(), self.run.state()
-        description = {
-            "position": asdict(state.position),
-            "history": state.epochs.to_list(),
-            "checksum": _checksum(state),
-        }
+        began, (arrays, position, epochs) = time.monotonic(), self.run.state()
+        place = json.dumps([asdict(position), epochs.to_list()]).encode()
         try:
-            files.write_atomically(self.path, model_file.pack(state.arrays, description))
+            with files.replacing(self.path) as file:
+                np.savez(file, place, **arrays)  # type: ignore[arg-type]
             self._next_time = began + max(_SECONDS_APART, 100 * (time.monotonic() - began))  # 1% of the time
         except InputError as error:
             logging.getLogger("melonink").warning("Training goes on without a checkpoint. %s", error)
             self._next_time = began + 100 * _SECONDS_APART
 
     def resume(self) -> None:
-        if not self.path.is_file():
-            raise InputError(
-                f"There is no checkpoint of this run in {self.path.parent.absolute()}; give the same data "
-                "and options as before, or leave out --resume to start anew."
-            )
         self.run.restore(self._read())
 
     def remove(self) -> None:
         self.path.unlink(missing_ok=True)
 
     def _read(self) -> State:
-        with model_file.unpacked(self.path.read_bytes(), str(self.path), "checkpoint") as (arrays, stored):
-            state = State(arrays, Position(**stored["position"]), History.from_list(stored["history"]))
-            if stored["checksum"] != _checksum(state):
-                raise ValueError("the checksum differs")
-            return state
-
-
-def _checksum(state: State) -> str:
-    digest = hashlib.sha256(repr((state.position, *state.epochs)).encode())
-    for name, array in sorted(state.arrays.items()):
-        digest.update(f"{name} {array.dtype} {array.shape}".encode() + array.tobytes())
-    return digest.hexdigest()
+        if not self.path.is_file():
+            raise InputError(
+                f"There is no checkpoint of this run in {self.path.parent.absolute()}; give the same data "
+                "and options as before, or leave out --resume to start anew."
+            )
+        try:
+            with self.path.open("rb") as file:
+                arrays = dict(np.load(file, allow_pickle=False))
+            position, epochs = json.loads(arrays.pop("arr_0").item())
+            return State(arrays, Position(**position), History.from_list(epochs))
+        except Exception as error:  # a damaged zip can raise nearly anything
+            raise InputError(f"{self.path} is damaged; leave out --resume to start anew.") from error

@@ -90,8 +90,10 @@ def with_extras(
 
 def remarks(examples: Examples, held_out: Indices, share: float) -> list[str]:
     """What the user should know before waiting for a model: classes that are missing, or too small."""
-    present = {examples.classes[label] for label in np.unique(examples.labels) if label != NO_CLASS}
-    scored = {examples.classes[label] for label in np.unique(examples.labels[held_out])}
+    present, scored = (
+        {examples.classes[label] for label in np.flatnonzero(np.bincount(labels[labels != NO_CLASS]))}
+        for labels in (examples.labels, examples.labels[held_out])
+    )
     expected = DIGITS if examples.ink and set(examples.classes) <= set(DIGITS) else examples.classes
     notes = []
     if missing := [name for name in expected if name not in present]:
