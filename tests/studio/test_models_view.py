@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from melonink.model import BUNDLED
+from melonink.studio import guard
 
 
 def test_import_rename_download_and_delete_with_undo(visit, workspace, check_accessibility):
@@ -22,3 +23,12 @@ def test_import_rename_download_and_delete_with_undo(visit, workspace, check_acc
     actions.get_by_role("link", name="Try it").click()
     expect(page.get_by_role("combobox", name="Model")).to_have_value("我的 模型")
     assert workspace.models.path("我的 模型").read_bytes() == source.read_bytes()
+
+
+def test_a_file_past_the_limit_gets_its_sentence(visit, monkeypatch, tmp_path):
+    monkeypatch.setattr(guard, "MAX_REQUEST_BYTES", 1000)
+    (huge := tmp_path / "huge.safetensors").write_bytes(bytes(20_000_000))
+    page = visit("models")
+    page.locator("input[type=file]").set_input_files(huge)
+    expect(page.locator(".toast")).to_contain_text("give its path instead")
+    page.errors[:] = [error for error in page.errors if "413" not in error]

@@ -96,14 +96,20 @@ def test_weights_that_could_not_be_saved_can_be_downloaded(client, start, watch,
     assert len(melonink.Model.from_bytes(client.get("train/model").content).history) == 2
 
 
-def test_a_long_run_leaves_a_checkpoint_until_its_model_is_saved(
+def test_a_long_run_leaves_a_checkpoint_that_its_command_resumes(
     client, start, watch, workspace, monkeypatch
 ):
     monkeypatch.setattr(live, "LONG_RUN_SECONDS", 0)
+    monkeypatch.setenv("MELONINK_WORKSPACE", str(workspace.root))
     start(order={"paused": True})
     client.post("train/steer", json={"command": "step"})
-    watch(lambda frame: frame.get("progress", {}).get("step") == 2)
-    assert len(list(workspace.models.folder.glob("*.checkpoint"))) == 1
+    frame = watch(lambda frame: frame.get("progress", {}).get("step") == 2)
+    [checkpoint] = workspace.models.folder.glob("*.checkpoint")
+    left_by_a_crash = checkpoint.read_bytes()
     client.post("train/steer", json={"command": "stop"})
     assert watch()["state"] == "stopped"
-    assert [path.suffix for path in workspace.models.folder.glob("[!.]*")] == [".safetensors"]
+    assert not checkpoint.exists()
+
+    checkpoint.write_bytes(left_by_a_crash)
+    subprocess.run([sys.executable, "-m", *shlex.split(frame["command"]), "--resume"], check=True)
+    assert len(melonink.load(workspace.models.list()[0]).history) == 10

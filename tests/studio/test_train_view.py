@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 import melonink
+from melonink import data
 
 
 @pytest.fixture
@@ -96,3 +98,12 @@ def test_bad_input_gets_a_sentence(page, tmp_path):
     page.get_by_label("Path of a file").fill(str(tmp_path / "nothing.csv"))
     page.keyboard.press("Enter")
     expect(page.get_by_text("nothing.csv does not exist")).to_be_visible()
+
+
+def test_a_folder_dragged_onto_the_page_becomes_the_data(page, digits, tmp_path):
+    data.save(digits.take(np.arange(240) % 6), tmp_path / "两类 digits")  # over a hundred files in a folder
+    dragged = {"items": [], "files": [str(tmp_path / "两类 digits")], "dragOperationsMask": 1}
+    screen = page.context.new_cdp_session(page)
+    for kind in ("dragEnter", "dragOver", "drop"):
+        screen.send("Input.dispatchDragEvent", {"type": kind, "x": 600, "y": 300, "data": dragged})
+    expect(page.get_by_text("240 pictures in 2 classes")).to_be_visible()

@@ -95,9 +95,10 @@ class LiveRun:
             self.glimpse = Glimpse(notes=run.notes)
             checkpoint = self._train(run)
             ended = replace(self.glimpse, state="finished" if run.done else "stopped")
-            self.glimpse = replace(ended, saved_as=keep(ended) if ended.model else None)
+            saved_as = keep(ended) if ended.model else None
             if checkpoint:
                 checkpoint.remove()
+            self.glimpse = replace(ended, saved_as=saved_as)
         except Exception as error:
             self.glimpse = replace(self.glimpse, state="failed", error=str(error) or type(error).__name__)
             if not isinstance(error, InputError | OSError | MemoryError):

@@ -12,12 +12,11 @@ from fastapi import Depends, Request
 from starlette.datastructures import UploadFile
 
 from melonink.errors import InputError
-
-MOST_FILES = 100_000
+from melonink.limits import MAX_DROPPED_FILES
 
 
 async def _files(request: Request) -> AsyncIterator[list[UploadFile]]:
-    async with request.form(max_files=MOST_FILES) as form:  # FastAPI's own parameter stops at a thousand
+    async with request.form(max_files=MAX_DROPPED_FILES) as form:  # FastAPI's default is a thousand
         files = [part for part in form.getlist("files") if isinstance(part, UploadFile)]
         if not files:
             raise InputError("No file arrived; drop or choose one.")
@@ -56,6 +55,8 @@ def _write(file: UploadFile, folder: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         copy = target.open("xb")
     except (ValueError, OSError):
-        raise InputError(f"The name {name!r:.100} cannot be stored or comes twice; rename the file.") from None
+        raise InputError(
+            f"The name {name!r:.100} cannot be stored or comes twice; rename the file."
+        ) from None
     with copy:
         shutil.copyfileobj(file.file, copy)

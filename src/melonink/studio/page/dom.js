@@ -11,12 +11,20 @@
  * @param {...Child} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
-export function h(tag, properties = {}, ...children) {
-  const element = document.createElement(tag);
+export const h = (tag, properties = {}, ...children) => configure(document.createElement(tag), properties, ...children);
+
+/**
+ * What `h` does to a new element, for those of SVG and MathML too.
+ * @template {Element} Made
+ * @param {Made} element
+ * @param {Record<string, any>} [properties]
+ * @param {...Child} children
+ */
+export function configure(element, properties = {}, ...children) {
   for (const [name, value] of Object.entries(properties)) {
     if (value === false || value == null) continue;
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (name === "style") for (const key in value) element.style.setProperty(key, value[key]);
+    else if (name === "style" && element instanceof HTMLElement) for (const key in value) element.style.setProperty(key, value[key]);
     else element.setAttribute(name, value === true ? "" : value);
   }
   return fill(element, ...children);

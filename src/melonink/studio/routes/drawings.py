@@ -13,6 +13,7 @@ from melonink.display import png_url
 from melonink.errors import InputError
 from melonink.ink.decode import open_picture
 from melonink.ink.normalize import normalize
+from melonink.limits import MAX_IMPORTED_DRAWINGS
 from melonink.studio.state import CurrentStudio
 from melonink.studio.uploads import Uploads, as_dropped, unpacked
 from melonink.studio.wire import Json, PictureBytes
@@ -20,7 +21,6 @@ from melonink.studio.wire import Json, PictureBytes
 router = APIRouter(prefix="/drawings")
 
 PAGE = 60
-MOST_IMPORTED = 20_000
 
 
 class Drawn(BaseModel):
@@ -88,7 +88,7 @@ def restore(chosen: Chosen, studio: CurrentStudio) -> Json:
 def import_drawings(files: Uploads, studio: CurrentStudio) -> Json:
     with unpacked(files) as path:
         dataset = data.load(path, ink=True)
-        if len(dataset) > MOST_IMPORTED:
+        if len(dataset) > MAX_IMPORTED_DRAWINGS:
             raise InputError(f"{len(dataset):,} pictures are too many for the gallery; drop them on Train.")
         added = studio.workspace.drawings.add_all(dataset)
         warnings = [as_dropped(warning, path) for warning in dataset.warnings]

@@ -126,6 +126,7 @@ def _frame(glimpse: Glimpse) -> Json:
     frame["progress"] = {
         **{name: getattr(progress, name) for name in ("step", "steps", "epoch", "epochs")},
         "seconds": glimpse.seconds,
+        "layers": model.layers,
         "examples": [{"picture": png_url(x), "label": names[y], "answer": names[z]} for x, y, z in examples],
         "filters": strip(each_at_full_strength(filters), SHOWN_FILTERS),
         "gradients": [

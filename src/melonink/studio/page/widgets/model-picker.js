@@ -21,6 +21,9 @@ import { t } from "./strings.js";
 /** @param {string} id */
 export const modelName = (id) => t.bundled[id] ?? id;
 
+/** One hidden layer of sigmoid units, which is what Explain can step through. @param {string} layers */
+export const isBookNetwork = (layers) => /^dense:\d+ sigmoid$/.test(layers.replace(/ ?dropout:\S+/g, "").trim());
+
 /** Make a model the one that pickers start on. @param {string} id */
 export const chooseModel = (id, key = "model") => sessionStorage.setItem(key, id);
 

@@ -40,6 +40,7 @@ export default {
   unused: "unused",
   more: "More settings",
   batchNote: "A batch size of 1 is standard BP; 0 takes the whole set, which is accumulated BP.",
+  epochNote: (/** @type {string} */ count) => `An epoch repeats these few pictures until it has shown ${count}.`,
   start: "Start training",
   startPaused: "Step by step",
 
@@ -86,6 +87,7 @@ export default {
   stop: "Stop",
   moreEpochs: (/** @type {number} */ count) => `${count} more epochs`,
   tryIt: "Try it on the pad",
+  explain: "Explain a step",
   rescue: "Download the last weights",
   progress: "Progress",
   epoch: "Epoch",

@@ -38,6 +38,7 @@ export default {
   unused: "不适用",
   more: "更多设置",
   batchNote: "批大小为 1 是标准BP；为 0 则每步用整个训练集，即累积BP。",
+  epochNote: (/** @type {string} */ count) => `样本较少，每一轮会重复使用它们，直到满 ${count} 个。`,
   start: "开始训练",
   startPaused: "单步训练",
 
@@ -84,6 +85,7 @@ export default {
   stop: "停止",
   moreEpochs: (/** @type {number} */ count) => `再训练 ${count} 轮`,
   tryIt: "到手写板上试试",
+  explain: "推导一步",
   rescue: "下载最后的连接权",
   progress: "进度",
   epoch: "轮",

@@ -37,7 +37,7 @@ export async function runForm(signal, onStart) {
     menu.value = preset;
     about.textContent = t.presets[preset] ?? "";
     reset.hidden = !changed;
-    settings.show(recipe);
+    settings.show(recipe, source.found()?.count ?? Infinity);
     layers.show(recipe, source.found()?.classes ?? 10);
     distortion.show(recipe, source.found()?.samples ?? []);
   }

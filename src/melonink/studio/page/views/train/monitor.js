@@ -4,8 +4,8 @@ import { download, get, listen, post } from "../../api.js";
 import { fill, h } from "../../dom.js";
 import { count, inOwnWords, percent } from "../../language.js";
 import { command } from "../../widgets/command.js";
-import { button, notices } from "../../widgets/controls.js";
-import { chooseModel } from "../../widgets/model-picker.js";
+import { button } from "../../widgets/controls.js";
+import { chooseModel, isBookNetwork } from "../../widgets/model-picker.js";
 import { curveCharts } from "./curves.js";
 import { learningPanel } from "./learning.js";
 import { t } from "./strings.js";
@@ -20,7 +20,8 @@ import { t } from "./strings.js";
  * @property {import("./curves.js").Curves} [curves]
  * @property {Progress} [progress]
  *
- * @typedef {import("./learning.js").Learning & Record<"step" | "steps" | "epoch" | "epochs" | "seconds", number>} Progress
+ * @typedef {Record<"step" | "steps" | "epoch" | "epochs" | "seconds", number> & {layers: string}} Position
+ * @typedef {Position & import("./learning.js").Learning} Progress
  */
 
 const MORE_EPOCHS = 10;
@@ -41,7 +42,9 @@ export function monitor(signal, onState) {
   const remark = h("p", { class: "muted small" });
   const pause = button("", () => steer(frame?.state === "paused" ? "resume" : "pause"));
   const steering = h("div", { class: "row" }, pause, button(t.step, () => steer("step")), button(t.stop, () => steer("stop")));
+  const explain = h("a", { class: "button", href: "#explain", onclick: () => chooseModel(frame?.savedAs ?? "", "explained-model") }, t.explain);
   const afterwards = h("div", { class: "row" },
+    explain,
     button(t.moreEpochs(MORE_EPOCHS), trainOn),
     h("a", { class: "button primary", href: "#recognize", onclick: () => chooseModel(frame?.savedAs ?? "") }, t.tryIt));
   const rescue = button(t.rescue, () => download("train/model", {}, "unsaved.safetensors"));
@@ -76,9 +79,12 @@ export function monitor(signal, onState) {
     pause.textContent = state === "paused" ? t.resume : t.pause;
     steering.hidden = !active;
     afterwards.hidden = !savedAs;
+    explain.hidden = !isBookNetwork(progress?.layers ?? "");
     rescue.hidden = !(error && progress);
     if (hadFocus && !document.activeElement?.checkVisibility()) title.focus();
-    fill(messages, error && h("p", { class: "notice bad", role: "alert" }, inOwnWords(error)), notices(notes));
+    fill(messages,
+      error && h("p", { class: "notice bad", role: "alert" }, inOwnWords(error)),
+      notes.map((note) => h("p", { class: "notice" }, inOwnWords(note))));
     repeat.show(command);
     onState(active);
   }

@@ -1,6 +1,7 @@
 /** The recipe's numbers and choices as fields: a few in sight, and the rest folded away. */
 
-import { h, showValue } from "../../dom.js";
+import { fill, h, showValue } from "../../dom.js";
+import { count } from "../../language.js";
 import { checkbox, field, select } from "../../widgets/controls.js";
 import { dropoutOf, hiddenSizeOf, withDropout, withHiddenSize } from "./spec.js";
 import { t } from "./strings.js";
@@ -69,17 +70,21 @@ export function settingFields(choices, change) {
     ...["shuffle", "bias_momentum"].map(flag),
   ];
 
-  /** @param {Recipe} recipe */
-  function show(recipe) {
+  const note = h("p", { class: "muted small" });
+
+  /** @param {Recipe} recipe @param {number} pictures how many the data has */
+  function show(recipe, pictures) {
     current = recipe;
+    const inTheBook = recipe.loss === "squared" || recipe.batch_size < 2;
+    fill(note, inTheBook && t.batchNote, " ", pictures < recipe.epoch_size && t.epochNote(count(recipe.epoch_size)));
     for (const setting of [...main, ...more]) setting.show(recipe);
   }
 
   return {
     show,
-    main: h("div", { class: "train-settings" }, main),
+    main: h("div", { class: "stack tight" }, h("div", { class: "train-settings" }, main), note),
     more: h("details", {},
       h("summary", {}, t.more),
-      h("div", { class: "stack" }, h("div", { class: "train-settings more" }, more), h("p", { class: "muted small" }, t.batchNote))),
+      h("div", { class: "train-settings more" }, more)),
   };
 }
