@@ -7,6 +7,7 @@ A parser may accept its input or raise InputError. Anything else, a warning incl
 printed with its input, once for each place that raises. Turn it into a test.
 """
 
+import functools
 import io
 import json
 import sys
@@ -96,15 +97,50 @@ def layers_check(content, _):
         assert Network.random(architecture, RNG).predict_proba(np.ones((1, 28, 28))).shape == (1, 10)
 
 
-def model_seeds():
+@functools.cache
+def sound_metadata():
     trained = train(data.mnist("test").take(slice(40)), preset="mlp", epochs=2, validation=0.5)
     content = Model(NETWORK, ("0", "1"), history=trained.history).to_bytes()
-    header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
-    yield header["__metadata__"]["melonink"].encode()
+    return json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])["__metadata__"]["melonink"]
+
+
+def entries(node):
+    """Each list or dictionary inside `node`, with each of its keys."""
+    for key in list(node) if isinstance(node, dict) else range(len(node)):
+        yield node, key
+        if isinstance(node[key], dict | list):
+            yield from entries(node[key])
+
+
+def any_value(choices):
+    makers = (
+        lambda: choices.PickValueInList([None, True, False, 0, -1, 10**400, "", "\ud800", {}, []]),
+        lambda: choices.ConsumeIntInRange(-2, 800),
+        lambda: choices.ConsumeInt(9),
+        choices.ConsumeFloat,
+        lambda: choices.ConsumeUnicode(choices.ConsumeIntInRange(0, 40)),
+        lambda: " ".join(
+            choices.PickValueInList(SPEC.split()) for _ in range(choices.ConsumeIntInRange(0, 8))
+        ),
+        lambda: [any_value(choices) for _ in range(choices.ConsumeIntInRange(0, 3))],
+    )
+    return choices.PickValueInList(list(makers))()
+
+
+def model_seeds():
+    sound_metadata()
+    yield bytes(range(64))
 
 
 def model_check(content, _):
-    file = safetensors.numpy.save(NETWORK.tensors, {"melonink": content.decode(errors="replace")})
+    """Changed bytes are seldom JSON, so the input chooses entries to replace or remove."""
+    description, choices = json.loads(sound_metadata()), atheris.FuzzedDataProvider(content)
+    for _ in range(choices.ConsumeIntInRange(1, 3)):
+        node, key = choices.PickValueInList(list(entries(description)))
+        node[key] = any_value(choices)
+        if choices.ConsumeIntInRange(0, 9) == 9:
+            del node[key]
+    file = safetensors.numpy.save(NETWORK.tensors, {"melonink": json.dumps(description)})
     model = Model.from_bytes(file)
     assert Model.from_bytes(model.to_bytes()).classes == model.classes
     assert repr(model) and model._repr_html_()

@@ -147,6 +147,12 @@ def test_npy_files_find_each_other(digits, tmp_path, assert_digits):
     assert_digits(tmp_path / "x_train.npy")
 
 
+@pytest.mark.parametrize("side", [16, 28])
+def test_an_array_of_one_picture(side, digits, tmp_path):
+    np.save(tmp_path / "a.npy", picture := digits.images[0, :side, :side])
+    assert np.array_equal(data.load(tmp_path / "a.npy").images, data.Dataset.from_arrays([picture]).images)
+
+
 def test_labels_are_not_lent_to_other_pictures(digits, tmp_path):
     np.savez(
         tmp_path / "a.npz", x_train=digits.images[:20], y_train=digits.labels[:20], x_test=digits.images[20:]

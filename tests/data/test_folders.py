@@ -77,6 +77,18 @@ def test_other_picture_formats(form, digits, tmp_path, assert_digits):
     assert_digits(tmp_path, ordered=False)
 
 
+@pytest.mark.parametrize("name", ["{label}/a/{n}.png", "{label}/0{n}/a.png", "{half}/{label}_{n}.png"])
+def test_when_two_parts_of_a_path_could_be_the_label_the_choice_is_told(name, digits, tmp_path):
+    for half in "12":
+        write(tmp_path, named(digits.take(slice(9)), name.replace("{half}", half)))
+    [warning] = data.load(tmp_path).warnings
+    assert "by its folder; if" in warning
+
+
+def test_numbered_files_are_not_a_class_each(digits, tmp_path):
+    assert data.load(write(tmp_path, named(digits, "{n}_{label}.png"))).labels is None
+
+
 def test_files_that_a_shell_listed(digits, tmp_path, assert_digits):
     write(tmp_path, named(digits, "{label}/{n}.png"))
     assert_digits(*tmp_path.glob("*/*.png"), ordered=False)

@@ -53,6 +53,10 @@ FORMS = {
     "label last with a header": lambda rows: text(label_last([["class", *HEADER[1:]], *rows])),
     "one-hot after": lambda rows: text([row[1:] + one_hot(row[0]) for row in rows]),
     "one-hot before": lambda rows: text([one_hot(row[0]) + row[1:] for row in rows]),
+    "a label and one-hot": lambda rows: text([row + one_hot(row[0]) for row in rows]),
+    "an index and one-hot": lambda rows: text(numbered([row[1:] + one_hot(row[0]) for row in rows])),
+    "labels as OpenML quotes them": lambda rows: text([[*row[1:], f"'{row[0]}'"] for row in rows]),
+    "labels that were bytes": lambda rows: text([[*row[1:], f"b'{row[0]}'"] for row in rows]),
     "index": lambda rows: text(numbered(rows)),
     "index and label last": lambda rows: text(numbered(label_last(rows), 1)),
     "file names": lambda rows: text([["file", *HEADER], *numbered(rows, form="scan {}.png")]),
@@ -258,6 +262,12 @@ def test_an_index_without_a_header_is_no_label(rows, tmp_path):
 def test_very_few_rows(arrange, count, rows, digits, tmp_path):
     (path := tmp_path / "a.csv").write_text(text(arrange(rows[:count])))
     assert data.load(path).label_names == digits.label_names[:count]
+
+
+def test_one_of_each_letter_is_no_index(rows, tmp_path):
+    letters = "abcdefghijklmnopqrstuvwxyz"
+    (path := tmp_path / "a.csv").write_text(text([[letter, *rows[0][1:]] for letter in letters]))
+    assert data.load(path).classes == tuple(letters)
 
 
 def test_a_sorted_table_is_not_judged_by_its_top(tmp_path):

@@ -11,10 +11,11 @@ from melonink.data.formats.stored import Stored
 from melonink.data.names import has_picture_suffix, is_clutter, natural_order
 from melonink.data.orientation import is_transposed
 from melonink.data.pairs import Array, pair_up, read_pair
+from melonink.data.path_labels import Found, find_labels
 from melonink.data.pixels import as_pictures, check_size
 from melonink.data.preparation import prepare
 from melonink.data.request import Request
-from melonink.data.singles import Single, find_labels, read_singles
+from melonink.data.singles import Single, read_singles
 from melonink.data.splits import choose_split
 from melonink.errors import InputError
 
@@ -115,7 +116,7 @@ class _Reader:
 
     def _read_singles(self) -> None:
         singles, labels = self.singles, None
-        found, notes, warnings = find_labels(singles) if self.request.labelled else ([], (), ())
+        found, notes, warnings = find_labels(singles) if self.request.labelled else Found([])
         if any(found):
             self.problems += [
                 _unlabelled(s.file.name) for s, label in zip(singles, found, strict=True) if not label

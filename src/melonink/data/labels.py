@@ -20,6 +20,7 @@ LABEL_NAME = re.compile(
 
 _NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,][0-9]*)?([eE][-+]?0*[0-9])?")
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９", "0123456789")  # as a Chinese keyboard types them
+_QUOTED = re.compile(r"^b?'([0-9]+)'$")  # OpenML's labels, and bytes as pandas writes them
 _MISSING = ("", "nan", "NaN", "NA", "<NA>", "#N/A", "None", "NULL")
 
 
@@ -27,7 +28,7 @@ def class_name(label: object) -> str:
     """One spelling for each class: `7`, `07`, `7.0`, `7,0` and `7.000e+00` are all "7". Missing is ""."""
     text = label.decode(errors="replace") if isinstance(label, bytes) else str(label)
     text = " ".join(unicodedata.normalize("NFC", text.encode(errors="replace").decode()).split())
-    text = text.translate(_FULL_WIDTH)
+    text = _QUOTED.sub(r"\1", text.translate(_FULL_WIDTH))
     if _NUMBER.fullmatch(text) and (value := float(text.replace(",", "."))).is_integer():
         return str(int(value))
     return "" if text in _MISSING else text

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from melonink.data.file import File, NotDataError
@@ -16,7 +17,7 @@ from melonink.data.formats.kinds import kind_of
 from melonink.data.formats.stored import Stored
 from melonink.data.labels import LABEL_NAME
 from melonink.data.names import has_picture_suffix, is_named_emnist
-from melonink.data.pixels import square_side
+from melonink.data.pixels import is_one_picture, square_side
 from melonink.errors import InputError
 
 _FORMATS = {"idx": ("An IDX file", idx.read_header), "npy": ("A NumPy array", npy.read_header)}
@@ -38,7 +39,10 @@ class Array:
         description, read_header = _FORMATS[kind]
         with file.open() as stream:
             shape = read_header(file, stream).shape
-        return cls(file, shape, partial(read_array, file, read_header), (f"{description}.",))
+        read, notes = partial(read_array, file, read_header), (f"{description}.",)
+        if len(shape) == 2 and is_one_picture(*shape):
+            return cls(file, (1, *shape), lambda: read()[np.newaxis], notes)
+        return cls(file, shape, read, notes)
 
     @classmethod
     def holding(cls, file: File, values: NDArray[Any], notes: tuple[str, ...] = ()) -> "Array":

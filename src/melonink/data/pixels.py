@@ -25,6 +25,13 @@ def square_side(count: int) -> int | None:
     return side if side * side == count and side >= SMALLEST_SIDE else None
 
 
+def is_one_picture(height: int, width: int) -> bool:
+    """Whether a grid of numbers is a picture. Ten one-hot rows are as wide as tall too, and so are 64 rows of
+    8×8 digits, or 65 with labels."""
+    could_be_table = width >= 64 and any(square_side(width - spare) for spare in (0, 1, 2, 10, 11))
+    return height == width >= SMALLEST_SIDE and width != 10 and not could_be_table
+
+
 def check_size(shape: tuple[int, ...], value_bytes: int, origin: str) -> None:
     """Refuse an array past a limit, given only what a header declares."""
     for size, limit, unit in (
@@ -46,8 +53,6 @@ def as_pictures(values: NDArray[Any], origin: str) -> NDArray[Any]:
         raise InputError(f"{origin} holds {values.dtype} values; pixels must be numbers.")
     if values.ndim == 2 and (side := square_side(shape[1])):
         values = values.reshape(-1, side, side)
-    elif values.ndim == 2 and shape[0] == shape[1]:
-        values = values[np.newaxis]
     elif values.ndim == 4 and shape[1] in (1, 3):
         values = np.moveaxis(values, 1, -1)
     if values.shape[3:] == (1,):

@@ -1,6 +1,5 @@
-"""Files of one picture each, labelled by their folder or by their name."""
+"""Files of one picture each."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,12 +9,10 @@ from melonink.data.file import File
 from melonink.data.formats import picture
 from melonink.data.formats.kinds import kind_of
 from melonink.data.labels import encode
-from melonink.data.names import SHORT_LABEL, label_in_name, label_of_folder
 from melonink.data.pixels import SIDE, Images
 from melonink.data.preparation import looks_like_ink, prepare_each, spread
 from melonink.data.request import Request
 from melonink.data.sources import Sources
-from melonink.data.splits import common_folder
 from melonink.errors import InputError
 
 _FILES_AT_ONCE = 500
@@ -61,43 +58,6 @@ def read_singles(
     sources = Sources.of_files([singles[at].file.name for at in kept])
     notes = (f"Pictures of other sizes or in color were brought to {SIDE}×{SIDE} gray.",)
     return Dataset(images, indices, classes, ink, sources, notes if shapes - {(SIDE, SIDE)} else ()), problems
-
-
-def find_labels(singles: Sequence[Single]) -> tuple[list[str], tuple[str, ...], tuple[str, ...]]:
-    """Each file's label, or "" for none; then notes and warnings. Each folder is judged by itself."""
-    root = common_folder([single.file for single in singles])
-    folders = defaultdict(list)
-    for single in singles:
-        folders[single.file.parts[:-1]].append(single)
-    labels: dict[Single, str] = {}
-    notes: dict[str, None] = {}
-    warnings: list[str] = []
-    for folder, members in folders.items():
-        of_folder = _label_of_folder(folder, len(root))
-        of_names = [label_in_name(single.file.parts[-1]) for single in members]
-        named = sum(map(bool, of_names))
-        are_the_originals = all(single.bitmap is not None for single in members)
-        if folder == root or are_the_originals:
-            names_win = named > 0
-        else:
-            names_win = 2 * named >= len(members) and not SHORT_LABEL.fullmatch(of_folder)
-        labels |= zip(members, of_names if names_win else [of_folder] * len(members), strict=True)
-        if names_win or of_folder:
-            notes[f"A picture in each file, labelled by its {'name' if names_win else 'folder'}."] = None
-        if not names_win and named == len(members) and len(set(of_names)) > 1 and not warnings:
-            warnings.append(
-                f"{members[0].file.name} is labelled {of_folder} by its folder; "
-                "if the names hold the labels, give the folders one by one."
-            )
-    return [labels[single] for single in singles], tuple(notes), tuple(warnings)
-
-
-def _label_of_folder(folder: tuple[str, ...], root_depth: int) -> str:
-    """The 3 of `alice/3` and of `3/alice`, else the innermost name."""
-    names = [label_of_folder(part) for part in folder[root_depth:]]
-    if not names:  # the folder that holds everything may be called anything, so only a digit counts
-        return folder[-1] if len(folder[-1]) == 1 and folder[-1].isdecimal() else ""
-    return ([name for name in names if len(name) == 1 or SHORT_LABEL.fullmatch(name)] or names)[-1]
 
 
 def _sample(singles: Sequence[Single]) -> Iterator[Images]:

@@ -10,7 +10,7 @@ from melonink.data.file import File
 from melonink.data.formats import text
 from melonink.data.formats.table.cells import find_separator, number, split
 from melonink.data.names import SHORT_LABEL
-from melonink.data.pixels import SIDE, SMALLEST_SIDE, Images, as_bytes, square_side
+from melonink.data.pixels import SIDE, Images, as_bytes, is_one_picture, square_side
 from melonink.errors import InputError
 
 _LARGEST_FILE = 1 << 15
@@ -68,6 +68,4 @@ def _side(rows: list[list[str]]) -> int | None:
         return square_side(width)
     if width == 1:  # any other length is more likely a list of something else
         return SIDE if height == SIDE**2 else None
-    # Sixty-four rows of 8×8 digits, or 65 with labels, are as wide as tall too.
-    could_be_table = width >= 64 and any(square_side(width - spare) for spare in (0, 1, 2, 10, 11))
-    return width if height == width >= SMALLEST_SIDE and not could_be_table else None
+    return width if is_one_picture(height, width) else None

@@ -56,7 +56,7 @@ class Sample:
         """Whether a column tells rows apart instead of grouping them, or is empty."""
         if self.header and _IDENTIFIER_NAME.fullmatch(self.name(column)) and self.is_distinct(column):
             return True
-        if LABEL_NAME.fullmatch(self.name(column)):
+        if LABEL_NAME.fullmatch(self.name(column)) or all(map(str.isalpha, self.cells(column))):
             return False
         return not any(self.cells(column)) or (len(self.rows) > 10 and self.is_distinct(column))
 
@@ -89,6 +89,9 @@ def _find_block(sample: Sample) -> Columns:
     index: list[int] = []
     while (spare := stop - start - size) > 0:
         if spare > 1 and sample.is_one_hot(range(stop - spare, stop)):
+            # With a corner pixel of zeros, one-hot columns look one wider, and hide an index or a label.
+            if spare > 2 and sample.is_one_hot(range(stop - spare + 1, stop)) and _is_no_pixel(sample, start):
+                start, spare, index = start + 1, spare - 1, [*index, start]
             stop -= spare
         elif spare > 1 and sample.is_one_hot(range(start, start + spare)):
             start += spare
@@ -145,6 +148,10 @@ def _with_label_at_an_end(sample: Sample, start: int, stop: int) -> Columns:
     if {number(cell) for cell in sample.cells(start)} == {0}:
         return Columns(range(start + 1, stop), (start,), assumed=True)
     raise InputError(f"The label in {sample.origin} could be the first column or the last; {_REMEDY}.")
+
+
+def _is_no_pixel(sample: Sample, first: int) -> bool:
+    return len(set(sample.cells(first))) > 1 and _oddness(sample, first, first + 1) > 0.5
 
 
 def _oddness(sample: Sample, end: int, beside: int) -> float:
