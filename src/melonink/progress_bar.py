@@ -59,8 +59,9 @@ class ProgressBar:
 
     def _draw(self, event: "Progress") -> None:
         text = f"epoch {event.epoch}/{event.epochs}  loss {event.loss:.4f}  accuracy {event.accuracy:.1%}"
-        task = self._bar.task_ids[0] if self._bar.tasks else self._bar.add_task(text, completed=event.step)
-        self._bar.update(task, description=text, completed=event.step, total=event.steps, refresh=False)
+        if not self._bar.tasks:
+            self._bar.add_task(text, completed=event.step, total=event.steps)
+        self._bar.update(self._bar.task_ids[0], description=text, completed=event.step)
         pause = _SECONDS_BETWEEN_FRAMES
         if self._cell:
             self._cell.update(self._bar.make_tasks_table(self._bar.tasks))

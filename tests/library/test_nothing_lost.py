@@ -100,6 +100,13 @@ def test_a_resumed_run_ends_with_the_same_file_as_an_unbroken_one(cli, call, tmp
     assert not list(tmp_path.glob("*.checkpoint"))
 
 
+def test_ctrl_c_spares_a_model_that_was_to_be_replaced(call, tmp_path):
+    (path := tmp_path / "good.safetensors").write_bytes(b"old")
+    broken_off([*call, "-o", path], tmp_path, signal.SIGINT)
+    (unfinished,) = Workspace().models.list()
+    assert (path.read_bytes(), len(melonink.load(unfinished).history) < 12) == (b"old", True)
+
+
 def test_a_damaged_checkpoint_is_named_and_never_used(cli, call):
     folder = Workspace().models.folder
     broken_off(call, folder, signal.SIGKILL)

@@ -43,6 +43,7 @@ def test_a_terminal_gets_a_bar_in_color_unless_told_otherwise(shown):
     color = r"\x1b\[[\d;]*3[1-8][\d;]*m"
     colored, plain = shown(FORCE_COLOR="1"), shown(FORCE_COLOR="1", NO_COLOR="1")
     assert re.search(r"epoch 2/2  loss .* accuracy .*━.*100%.*0:00:00", colored)
+    assert re.search(r"(\d+)%", colored[colored.index("━") :])[1] == "50"
     assert colored.rindex("\x1b[?25h") > colored.rindex("\x1b[?25l")  # the cursor is back
     assert re.search(color, colored)
     assert "100%" in plain

@@ -93,9 +93,11 @@ def train(
         terminal.note("Starting anew, although --resume could go on from an unfinished run of this command.")
     terminal.note(*run.notes, _opening(run))
     seconds = _watch(run, checkpoint)
-    path = options.save_model(run.model(), output, preset or "trained")
     if run.done:
+        path = options.save_model(run.model(), output, preset or "trained")
         checkpoint.remove()
+    else:  # Ctrl-C may mean "not that file!", so an unfinished model replaces nothing
+        path = options.save_model(run.model(), None if output and output.exists() else output, "unfinished")
     _report(run, path, seconds, training.command(run.recipe, data, start, ink), as_json)
     if not run.done:
         terminal.note("Stopped. To finish this run, give the same command again with --resume.")
