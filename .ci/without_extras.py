@@ -54,7 +54,7 @@ with subprocess.Popen([PROGRAM, "studio", "--port", "0", "--no-browser"], stdout
             urllib.request.HTTPCookieProcessor, urllib.request.ProxyHandler({})
         )
         assert b"melonink" in browser.open(address).read()
-        assert b"plotly" in browser.open(urllib.parse.urljoin(address, "/plotly.min.js")).read()
+        assert b"plotly" in browser.open(urllib.parse.urljoin(address, "/plotly/plotly.min.js")).read()
     finally:
         studio.terminate()
 print(f"The main job works on Python {sys.version.split()[0]}.")
