@@ -5,6 +5,7 @@ import struct
 
 import numpy as np
 import pytest
+from scipy.ndimage import grey_dilation
 
 from melonink import data
 from melonink.errors import InputError
@@ -169,12 +170,17 @@ def test_a_pickle_is_never_opened(digits, tmp_path):
 def test_solid_things_are_only_resized(tmp_path):
     images = np.zeros((20, 28, 28), np.uint8)
     images[:, 2:26, 5:20] = np.random.default_rng(0).integers(150, 255, (20, 24, 15))
+    images[:11, :, 10:] = 0  # most are narrow, like trousers
     np.savez(tmp_path / "clothes.npz", images=images, labels=np.arange(20) % 2)
     clothes = data.load(tmp_path / "clothes.npz")
     assert not clothes.ink
     assert np.array_equal(clothes.images, images)
     with pytest.raises(InputError, match="--ink or --no-ink"):
         data.load(clothes, data.mnist("test"))
+
+
+def test_a_fat_pen_is_still_ink(digits):
+    assert data.Dataset.from_arrays(grey_dilation(digits.images, (1, 3, 3))).ink
 
 
 def test_the_callers_array_is_left_alone(digits):

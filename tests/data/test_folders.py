@@ -89,6 +89,12 @@ def test_numbered_files_are_not_a_class_each(digits, tmp_path):
     assert data.load(write(tmp_path, named(digits, "{n}_{label}.png"))).labels is None
 
 
+def test_an_array_in_each_file(digits, tmp_path, assert_digits):
+    for number, (label, image) in enumerate(zip(digits.labels, digits.images, strict=True)):
+        np.save(tmp_path / f"{label}_{number}.npy", image / 255)
+    assert_digits(tmp_path, ordered=False)
+
+
 def test_files_that_a_shell_listed(digits, tmp_path, assert_digits):
     write(tmp_path, named(digits, "{label}/{n}.png"))
     assert_digits(*tmp_path.glob("*/*.png"), ordered=False)

@@ -12,7 +12,7 @@ from melonink.data.names import has_picture_suffix, is_clutter, natural_order
 from melonink.data.orientation import is_transposed
 from melonink.data.pairs import Array, pair_up, read_pair
 from melonink.data.path_labels import Found, find_labels
-from melonink.data.pixels import as_pictures, check_size
+from melonink.data.pixels import as_picture, as_pictures, check_size
 from melonink.data.preparation import prepare
 from melonink.data.request import Request
 from melonink.data.singles import Single, read_singles
@@ -56,6 +56,7 @@ class _Reader:
 
     request: Request
     depth: int
+    count: int = 0
     parts: list[Dataset] = field(default_factory=list)
     problems: list[InputError] = field(default_factory=list)
     singles: list[Single] = field(default_factory=list)
@@ -72,10 +73,12 @@ class _Reader:
                 self.singles.append(Single(file))
             elif kind == "zip":
                 self._keep(self._read_zip(file))
-            elif kind != "text":
-                self.arrays.append(Array.declared_in(file, kind))
-            else:
+            elif kind == "text":
                 self._add_text(file)
+            elif (array := Array.declared_in(file, kind)).is_one_picture:
+                self.singles.append(Single(file, as_picture(array.read(), file.name)))
+            else:
+                self.arrays.append(array)
         except NotDataError as problem:
             self.problems.append(problem)
 
@@ -106,7 +109,8 @@ class _Reader:
 
     def _keep(self, part: Dataset) -> None:
         self.parts.append(part)
-        check_size((sum(map(len, self.parts)),), 1, f"The data up to {part.name}")
+        self.count += len(part)
+        check_size((self.count,), 1, f"The data up to {part.name}")
 
     def _read_zip(self, file: File) -> Dataset:
         if self.depth == _DEEPEST_ZIP:

@@ -1,13 +1,13 @@
 """Matching each array of pictures with its array of labels, where the two are kept in different files."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from melonink.data.file import File, NotDataError
@@ -39,10 +39,7 @@ class Array:
         description, read_header = _FORMATS[kind]
         with file.open() as stream:
             shape = read_header(file, stream).shape
-        read, notes = partial(read_array, file, read_header), (f"{description}.",)
-        if len(shape) == 2 and is_one_picture(*shape):
-            return cls(file, (1, *shape), lambda: read()[np.newaxis], notes)
-        return cls(file, shape, read, notes)
+        return cls(file, shape, partial(read_array, file, read_header), (f"{description}.",))
 
     @classmethod
     def holding(cls, file: File, values: NDArray[Any], notes: tuple[str, ...] = ()) -> "Array":
@@ -51,6 +48,11 @@ class Array:
     @property
     def named_as_labels(self) -> bool:
         return any(map(LABEL_NAME.fullmatch, _words(self.file.parts[-1])))
+
+    @property
+    def is_one_picture(self) -> bool:
+        """A square of ten is more likely ten one-hot labels."""
+        return len(self.shape) == 2 and self.shape[0] != 10 and is_one_picture(*self.shape)
 
     @property
     def holds_pictures(self) -> bool:
@@ -93,7 +95,8 @@ def pair_up(arrays: Sequence[Array]) -> list[tuple[Array, Array | None]]:
         raise InputError(
             f"Each EMNIST set numbers its classes differently; give one, such as {emnist[0].file.name}."
         )
-    return [(array, _labels_for(array, others, pictures)) for array in pictures]
+    lengths = Counter(array.shape[0] for array in pictures)
+    return [(array, _labels_for(array, others, lengths)) for array in pictures]
 
 
 def read_pair(pictures: Array, labels: Array | None) -> Stored:
@@ -103,16 +106,15 @@ def read_pair(pictures: Array, labels: Array | None) -> Stored:
     return Stored(pictures.file, pictures.read(), labels.read(), notes)
 
 
-def _labels_for(pictures: Array, others: Sequence[Array], rivals: Sequence[Array]) -> Array | None:
-    """Names decide; where they say nothing, as in `arr_0` to `arr_3`, a length that no rival has."""
+def _labels_for(pictures: Array, others: Sequence[Array], lengths: Counter[int]) -> Array | None:
+    """Names decide; where they say nothing, as in `arr_0` to `arr_3`, a length that only these have."""
     beside = [array for array in others if array.place == pictures.place]
-    unrivalled = sum(rival.shape[0] == pictures.shape[0] for rival in rivals) == 1
     fitting = [array for array in beside or others if array.shape[0] == pictures.shape[0]]
-    if not (beside or unrivalled):
+    if not beside and lengths[pictures.shape[0]] > 1:
         return None
     # Labels of the wrong length are chosen too, so that they are reported.
     candidates = (
-        fitting or beside or [array for array in others if len(rivals) == 1 and array.named_as_labels]
+        fitting or beside or [array for array in others if len(lengths) == 1 and array.named_as_labels]
     )
     chosen = [array for array in candidates if array.named_as_labels] or candidates
     if len(chosen) > 1:

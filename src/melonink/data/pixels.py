@@ -26,10 +26,9 @@ def square_side(count: int) -> int | None:
 
 
 def is_one_picture(height: int, width: int) -> bool:
-    """Whether a grid of numbers is a picture. Ten one-hot rows are as wide as tall too, and so are 64 rows of
-    8×8 digits, or 65 with labels."""
+    """Whether a grid of numbers is a picture. Sixty-four rows of 8×8 digits are as wide as tall too."""
     could_be_table = width >= 64 and any(square_side(width - spare) for spare in (0, 1, 2, 10, 11))
-    return height == width >= SMALLEST_SIDE and width != 10 and not could_be_table
+    return height == width >= SMALLEST_SIDE and not could_be_table
 
 
 def check_size(shape: tuple[int, ...], value_bytes: int, origin: str) -> None:
@@ -76,6 +75,11 @@ def as_bytes(pictures: NDArray[Any], place: Callable[[int], str]) -> tuple[Image
         piece = pictures[start : start + step].astype(np.float64)
         result[start : start + step] = np.rint((piece - low) / (high - low) * 255)
     return result, () if (low, high) == (0, 255) else (f"Pixel values run from {low:g} to {high:g}.",)
+
+
+def as_picture(grid: NDArray[Any], origin: str) -> Images:
+    """One picture of any scale, as bytes."""
+    return as_bytes(as_pictures(grid[np.newaxis], origin), lambda _: origin)[0].reshape(grid.shape)
 
 
 def _scale(pictures: NDArray[Any], place: Callable[[int], str]) -> tuple[float, float]:

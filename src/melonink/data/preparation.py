@@ -14,7 +14,7 @@ from melonink.data.pixels import SIDE, Images
 
 _FEWEST_TO_JUDGE = 8
 _LARGEST_THUMBNAIL = 64
-_THICKEST_STROKE = 0.3
+_THICKEST_STROKE = 0.27
 _PICTURES_AT_ONCE = 2000
 
 
@@ -34,7 +34,8 @@ def looks_like_ink(sample: Iterable[Images]) -> bool:
         if max(picture.shape[:2]) > _LARGEST_THUMBNAIL:
             return True
         thicknesses.append(_thickness(picture))
-    return len(thicknesses) < _FEWEST_TO_JUDGE or bool(np.median(thicknesses) < _THICKEST_STROKE)
+    # The root mean square, since a set of solid things has thin ones too, such as sandals among coats.
+    return len(thicknesses) < _FEWEST_TO_JUDGE or bool(np.square(thicknesses).mean() < _THICKEST_STROKE**2)
 
 
 def prepare(pictures: Images, ink: bool, exact: bool = False, overwrite: bool = False) -> Images:

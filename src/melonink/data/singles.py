@@ -22,7 +22,7 @@ _FILES_AT_ONCE = 500
 class Single:
     file: File
     bitmap: Images | None = None
-    """A text file is known to be one picture only once it is parsed, so its picture is kept."""
+    """Text or an array is known to be one picture only once it is read, so its picture is kept."""
 
     def decode(self) -> Images:
         try:

@@ -10,7 +10,7 @@ from melonink.data.file import File
 from melonink.data.formats import text
 from melonink.data.formats.table.cells import find_separator, number, split
 from melonink.data.names import SHORT_LABEL
-from melonink.data.pixels import SIDE, Images, as_bytes, is_one_picture, square_side
+from melonink.data.pixels import SIDE, Images, as_picture, is_one_picture, square_side
 from melonink.errors import InputError
 
 _LARGEST_FILE = 1 << 15
@@ -42,8 +42,7 @@ def read(file: File) -> Images | None:
     values = {cell: number(cell) for cell in set(cells)}
     if None in values.values():
         return None
-    picture = np.fromiter(map(values.get, cells), np.float32).reshape(1, side, side)
-    return as_bytes(picture, lambda _: file.name)[0].reshape(side, side)
+    return as_picture(np.fromiter(map(values.get, cells), float).reshape(side, side), file.name)
 
 
 def files(dataset: Dataset) -> Iterator[tuple[str, bytes]]:
