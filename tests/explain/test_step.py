@@ -79,6 +79,16 @@ def test_each_chain_is_the_measured_gradient_and_the_change_goes_against_it(seed
         assert change == pytest.approx(-step.eta * links.product)
 
 
+def test_the_finite_difference_holds_for_the_tiny_gradients_of_a_trained_network():
+    model = explain.book_model()
+    x, y = explain.example(model, explain.unsure_digits()["2"])
+    step = explain.take_step(explain.weights_of(model.network), x, y, 0.1)
+    chains = [chain.through_w(step, step.path(j=j)) for j in range(10)]
+    assert min(abs(links.product) for links in chains) < 1e-9
+    for links in chains:
+        assert links.measured == pytest.approx(links.product, rel=1e-6, abs=0)
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_every_worked_equation_comes_out_on_a_calculator(seed):
     step, path = random_step(seed, d=3, q=3, l=3)  # so that no sum is cut short

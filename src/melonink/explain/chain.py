@@ -6,7 +6,7 @@ from math import prod
 from melonink import textbook
 from melonink.explain.step import Path, Step
 
-NUDGE = 1e-5
+NUDGE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -73,10 +73,11 @@ def _chain(weight: str, factors: tuple[Factor, ...], measured: float) -> Chain:
 def _measure(step: Step, name: str, index: tuple[int, int]) -> float:
     """Move one weight a little each way, run the network forward, and see how the error moves."""
 
-    def error_with(nudge: float) -> float:
+    def outputs_with(nudge: float) -> textbook.Array:
         weights = getattr(step.net, name).copy()
         weights[index] += nudge
-        *_, y_hat = textbook.forward(step.net._replace(**{name: weights}), step.x)
-        return textbook.error(y_hat, step.y)
+        return textbook.forward(step.net._replace(**{name: weights}), step.x)[-1]
 
-    return (error_with(NUDGE) - error_with(-NUDGE)) / (2 * NUDGE)
+    # Output by output, or a tiny difference at one would be rounded away beside a large error at another.
+    outputs = zip(outputs_with(NUDGE), outputs_with(-NUDGE), step.y, strict=True)
+    return sum(textbook.error(up, y) - textbook.error(down, y) for up, down, y in outputs) / (2 * NUDGE)

@@ -93,7 +93,7 @@ export default {
   everyOutput: "The first factor has a term $−g_j w_hj$ for each output:",
   product: (/** @type {string} */ weight) => `Their product, $∂E_k/∂${weight}$`,
   measured: (/** @type {string} */ weight, /** @type {string} */ nudge) => `Measured, moving $${weight}$ by $±${nudge}$`,
-  gap: "They differ by",
+  gap: "Their gap, a numerical error",
   fell: "What the step did",
   rose: "The step overshot: try a smaller learning rate",
   quantity: "Value",

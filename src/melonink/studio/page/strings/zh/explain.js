@@ -93,7 +93,7 @@ export default {
   everyOutput: "第一个因子中，每个输出各占一项 $−g_j w_hj$：",
   product: (/** @type {string} */ weight) => `三者之积 $∂E_k/∂${weight}$`,
   measured: (/** @type {string} */ weight, /** @type {string} */ nudge) => `有限差分：$${weight}$ 变动 $±${nudge}$`,
-  gap: "两者相差",
+  gap: "两者之差（数值误差）",
   fell: "这一步的效果",
   rose: "这一步走过了头：请减小学习率",
   quantity: "量",

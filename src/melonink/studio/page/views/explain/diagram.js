@@ -91,8 +91,8 @@ export function diagram(choose) {
     }
 
     /** @param {string} name @param {Unit[]} units @param {number} total @param {Layer | undefined} layer @param {number} y */
-    const caption = (name, units, total, layer, y) =>
-      svg("text", { x: 0, y, class: "caption" },
+    const caption = (name, units, total, layer, y, right = false) =>
+      svg("text", { x: right ? WIDTH : 0, y, class: right ? "caption right" : "caption" },
         units.length < total ? t.someOf(name, units[0].index, units[0].index + units.length - 1, total) : name,
         layer && " · ", layer && svgSymbol(SYMBOLS[layer]));
 
@@ -120,7 +120,7 @@ export function diagram(choose) {
       edge(pixel, unit, `v_${i},${h}`, stage.lit === "v", "delta_v"),
       edge(lower, upper, `w_${h},${j}`, stage.lit === "w" || back, "delta_w"),
       caption(t.outputLayer, outputs, step.y.length, stage.output, 9),
-      caption(t.hiddenLayer, hidden, step.b.length, stage.hidden, hidden[hidden.length - 1].y + 24),
+      caption(t.hiddenLayer, hidden, step.b.length, stage.hidden, hidden[hidden.length - 1].y + 24, unit.x < WIDTH / 3),
       svg("text", { x: 0, y: PICTURE_Y - 8, class: "caption" }, t.incoming(h)));
   }
 
