@@ -129,7 +129,7 @@ def watching(studio):
         watched.append(studio.train("mnist", CNN, f"watched-{turn}"))
     without, with_page = statistics.median(unwatched), statistics.median(watched)
     row("`cnn` on MNIST, from Start to the saved model, with no page open", f"{without:.2f} s")
-    row("the same, watched in Train", f"{with_page:.2f} s ({1 - without / with_page:.0%} less speed)")
+    row("the same, watched in Train", f"{with_page:.2f} s ({without / with_page:.0%} of the speed)")
 
 
 def many_runs(studio):

@@ -44,6 +44,11 @@ def test_the_answer_and_the_inside_follow_the_pen(page, draw, check_accessibilit
     answer(page).to_have_text("7")
 
 
+def test_two_digits_are_not_taken_for_one(page, draw):
+    draw(page, [[(x / 2 + left, 0.25 + y / 2) for x, y in SEVEN[0]] for left in (0.05, 0.45)])
+    expect(page.get_by_role("link", name="Several digits")).to_be_visible()
+
+
 def test_on_the_grid_the_left_button_paints_and_the_right_erases(page, draw):
     page.get_by_label("28×28").check()
     draw(page, ONE)

@@ -25,12 +25,15 @@ MOST_MAPS, MOST_UNITS, MOST_ANSWERS = 64, 512, 200
 class Question(BaseModel):
     model: str
     picture: PictureBytes
+    pen_down: bool = False
 
 
 @router.post("")
 def recognize(question: Question, studio: CurrentStudio) -> Json:
     model = studio.model(question.model)
-    # One thread, so that the pad never queues behind a training run.
+    if not question.pen_down:
+        return _answer(model.recognize(question.picture))
+    # Counting the digits can wait until the pen is up. One thread never queues behind a training run.
     return _answer(model.recognize_all(model.prepare(question.picture)[np.newaxis], threads=1)[0])
 
 

@@ -19,7 +19,8 @@ const SLOW_MS = 1000;
 export async function mount(root, signal) {
   /** @type {string | null} a picture from a file or from MNIST, which stands in while the pad is empty */
   let borrowed = null;
-  const question = () => ({ model: picker.current().id, picture: sheet.picture() ?? borrowed });
+  let penDown = false;
+  const question = () => ({ model: picker.current().id, picture: sheet.picture() ?? borrowed, pen_down: penDown });
 
   const ask = latest(async () => {
     const asked = question();
@@ -37,8 +38,9 @@ export async function mount(root, signal) {
     ask();
   }
 
-  function onStroke() {
-    borrowed = null;
+  /** @param {boolean} finished */
+  function onStroke(finished) {
+    [borrowed, penDown] = [null, !finished];
     ask();
   }
 

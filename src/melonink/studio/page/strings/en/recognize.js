@@ -9,6 +9,7 @@ export default {
   waiting: "Waiting for ink",
   compiling: "Compiling for this processor, on first use only…",
   notADigit: "Not a digit",
+  severalOnPad: "Several digits: use Read",
   sure: (/** @type {string} */ share) => `${share} sure`,
   second: (/** @type {string} */ label) => `or maybe ${label}`,
 

@@ -9,6 +9,7 @@ export default {
   waiting: "等你落笔",
   compiling: "首次使用，正在为本机处理器编译…",
   notADigit: "不是数字",
+  severalOnPad: "有多个数字：请用“读图”",
   sure: (/** @type {string} */ share) => `把握 ${share}`,
   second: (/** @type {string} */ label) => `也可能是 ${label}`,
 

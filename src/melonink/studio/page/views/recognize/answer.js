@@ -52,6 +52,7 @@ export function answerPanel() {
 /** @param {Answer | null} answer */
 function remarks(answer) {
   if (!answer) return t.waiting;
+  if (answer.several) return h("a", { href: "#read" }, t.severalOnPad);
   if (!answer.label) return h("strong", {}, t.notADigit);
   const second = answer.second && h("span", { class: "tag warning" }, t.second(answer.second));
   return [t.sure(answer.confidence > 0.999 ? "> 99.9%" : percent(answer.confidence)), " ", second];
