@@ -23,7 +23,7 @@ def suggest(trial: Trial, base: Recipe) -> Recipe:
         layers=format_layers([*hidden, Dropout(dropout)] if dropout else hidden),
         optimizer=optimizer,
         learning_rate=float(f"{rate:.3g}"),
-        augment=round(trial.suggest_float("augment", 0, 1.5, step=0.05), 2),
+        augment=round(trial.suggest_float("augment", 0, 2.5, step=0.05), 2),
     )
 
 
