@@ -42,5 +42,6 @@ if __name__ == "__main__":
     parser.add_argument("presets", nargs="*", default=list(TARGETS))
     parser.add_argument("--seeds", type=int, default=5)
     arguments = parser.parse_args()
+    melonink.train(epochs=1, augment=True)  # so that no timing includes compilation
     accuracies(arguments.presets, arguments.seeds)
     augmentation()

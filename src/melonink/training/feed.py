@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from melonink.engine.threads import in_parallel
+from melonink.engine.threads import in_parallel, thread_count
 from melonink.errors import InputError
 from melonink.model import PICTURE_SHAPE
 from melonink.recipe import Recipe
 from melonink.training.examples import Examples, Indices
+
+_MOST_DISTORTED_AT_ONCE = 1024  # fewer would spend more time in Python, where the threads take turns
 
 
 def random_stream(recipe: Recipe, purpose: str, epoch: int = 0) -> np.random.Generator:
@@ -61,4 +63,5 @@ class Feed:
         def distort(part: slice) -> NDArray[np.uint8]:
             return augment(self._examples.inputs, order[part], seeds[part], self._recipe.augment)
 
-        return np.concatenate(in_parallel(distort, len(order), self._threads))
+        piece = min(-(-len(order) // thread_count(self._threads)), _MOST_DISTORTED_AT_ONCE)
+        return np.concatenate(in_parallel(distort, len(order), self._threads, piece))
