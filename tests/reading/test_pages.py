@@ -38,6 +38,13 @@ def test_any_size_of_writing(model, write, height):
     assert model.read(write("270 64", height=height).photo()).text == "270 64"
 
 
+@pytest.mark.parametrize("text", ["0", "8888", "314"])
+def test_a_crop_with_no_margin_in_either_polarity(model, write, text):
+    ink = write(text).ink
+    crop = np.asarray(ink.crop(ink.getbbox()))
+    assert [model.read(picture).text for picture in (crop, ~crop)] == [text, text]
+
+
 def test_a_dim_and_badly_compressed_copy_reads_the_same(model, write):
     file = io.BytesIO()
     ImageEnhance.Brightness(write(TEXT).photo(shadow=0.3)).enhance(0.4).save(file, "JPEG", quality=35)

@@ -54,7 +54,8 @@ def _pieces(line: Line, known: dict[Mark, Guess]) -> list[Piece]:
         height = line.height_at(mark.x)
         sure = mark in known and known[mark].confidence > 0.95
         wide = mark.height > 0.6 * height and (1.3 if sure else 0.6) < mark.width / height < 20
-        pieces += slices(mark, height) if wide else [Piece(mark, mark)]
+        tangled = mark.length > 7 * max(mark.width, height) or mark.height > 2 * height
+        pieces += slices(mark, height) if wide and not tangled else [Piece(mark, mark)]
     return pieces
 
 

@@ -81,4 +81,5 @@ def _bow(mark: Mark) -> float:
     if mark.length > 1.3 * math.hypot(mark.height, mark.width) or mark.width > 0.7 * mark.height:
         return 0
     rows, columns = np.nonzero(mark.ink)
-    return abs(float(np.polyfit(rows / mark.height, columns / mark.height, 2)[0])) / 4
+    powers = np.vander(rows / mark.height, 3)
+    return abs(float(np.linalg.lstsq(powers, columns / mark.height)[0][0])) / 4

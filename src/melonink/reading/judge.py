@@ -33,7 +33,7 @@ class Guess:
     def is_clear(self) -> bool:
         """Too much like a digit to have come about by chance."""
         plain = self.label == "1" or self.mark.is_bare_stroke
-        return self.confidence > 0.85 and not plain and self.mark.height > 4 * self.mark.stroke
+        return self.confidence > 0.85 and not plain and self.mark.height > 3.5 * self.mark.stroke
 
     @property
     def surprise(self) -> float:

@@ -1,7 +1,7 @@
 """Estimate the paper and divide it out, at the scale of the pen that wrote on it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PIL import Image, ImageChops, ImageFilter
@@ -9,12 +9,11 @@ from PIL import Image, ImageChops, ImageFilter
 from melonink.ink import sweep
 from melonink.ink.decode import Picture
 from melonink.reading.judge import Judge
-from melonink.reading.marks import Mark, find_marks, weighted_quantile
+from melonink.reading.pen import Pen, find_pen
 
 _MOST_PIXELS = 3_300_000  # a 12-megapixel photo at half its size
 _LEAST_PIXELS = 1_000_000  # there may be finer writing than the pen that was measured
 _SURVEY_PIXELS = 300_000
-_SAMPLE = 24
 _STROKE = 4.5  # the width, in pixels, to which strokes are scaled if the picture's size allows
 
 
@@ -28,6 +27,13 @@ class Sheet:
     """How much of the paper's light each pixel lacks, from 0 to 255."""
     stroke: float
     """A first estimate of the pen's width."""
+    margin: int
+    """Bare paper that was added all round."""
+
+    def trimmed(self, picture: Picture) -> Picture:
+        return picture[
+            self.margin : picture.shape[0] - self.margin, self.margin : picture.shape[1] - self.margin
+        ]
 
 
 def flatten(picture: Picture, judge: Judge) -> Sheet:
@@ -35,11 +41,9 @@ def flatten(picture: Picture, judge: Judge) -> Sheet:
     image = Image.fromarray(picture)
     if (factor := math.ceil(math.sqrt(image.width * image.height / _MOST_PIXELS))) > 1:
         image = image.reduce(factor)
-    gray = _dark_on_light(image)
+    gray, pen = _inspect(image, judge)
+    stroke = pen.width
     pixels = gray.width * gray.height
-
-    survey = _survey(gray)
-    stroke = _pen_width(survey, judge) * max(gray.size) / max(survey.size)
 
     smallest, largest = min(1, math.sqrt(_LEAST_PIXELS / pixels)), math.sqrt(_MOST_PIXELS / pixels)
     scale = min(max(_STROKE / stroke, smallest), largest, 4)
@@ -48,66 +52,57 @@ def flatten(picture: Picture, judge: Judge) -> Sheet:
     size = (math.ceil(gray.width * scale), math.ceil(gray.height * scale))
     gray = gray.resize(size, Image.Resampling.BICUBIC if scale > 1 else Image.Resampling.BOX)
     stroke *= scale
-    return _divide(np.asarray(gray.filter(ImageFilter.BoxBlur(stroke / 10))), round(2 * stroke + 2), stroke)
+    light = np.asarray(gray.filter(ImageFilter.BoxBlur(stroke / 10)))
+    # On a crop so tight that digits fill it, what touches the edge is neither the desk nor a rule.
+    margin = len(light) // 3 if pen.fills else 0
+    if margin:
+        light = np.pad(light, margin, constant_values=np.quantile(light, 0.8))
+    paper = sweep.bare_paper(
+        light, round(max(2 * stroke + 2, 0 if pen.digits else math.sqrt(light.size) / 25))
+    )
+    return Sheet(paper, sweep.darkness(light, paper), stroke, margin)
 
 
-def _dark_on_light(image: Image.Image) -> Image.Image:
-    """Gray in which ink of any color is dark, even yellow, and even chalk on a board."""
+def _inspect(image: Image.Image, judge: Judge) -> tuple[Image.Image, Pen]:
+    """The picture in gray with dark ink, and its pen.
+
+    Where the tones leave it open whether the ink is dark or light, the side that shows more digits wins,
+    and then the side that covers less.
+    """
     gray = image.convert("L")
-    if _is_light_on_dark(gray):
+    survey = _survey(gray)
+    odds, tones = _light_over_dark(survey), np.asarray(survey)
+    mostly_dark = bool(tones.mean() < tones.min() / 2 + tones.max() / 2)
+    findings = []
+    for is_light in [mostly_dark, not mostly_dark] if 1 / 6 < odds < 6 else [odds > 1]:
+        dark = _with_dark_ink(image, gray, is_light)
+        pen = find_pen(np.asarray(_survey(dark)), judge)
+        findings.append((dark, replace(pen, width=pen.width * max(gray.size) / max(survey.size))))
+    return max(findings, key=lambda finding: finding[1].digits)
+
+
+def _with_dark_ink(image: Image.Image, gray: Image.Image, invert: bool) -> Image.Image:
+    """Gray in which ink of any color is dark, even yellow, and even chalk on a board."""
+    if invert:
         image, gray = ImageChops.invert(image), ImageChops.invert(gray)
     darkest = np.minimum.reduce([np.asarray(channel) for channel in image.split()])
     return Image.fromarray(darkest // 2 + np.asarray(gray) // 2)
 
 
-def _is_light_on_dark(gray: Image.Image) -> bool:
+def _light_over_dark(small: Image.Image) -> float:
     """Strokes stand far out from a blurred copy on one side; the edge of a shadow does so on both.
 
     A slight blur shows thin strokes and a heavy one fat strokes, but also a small sheet on a dark desk.
     """
-    small = _survey(gray)
 
-    def light_over_dark(blur: float) -> float:
+    def odds(blur: float) -> float:
         radius = max(2, blur * math.sqrt(small.width * small.height))
         detail = np.asarray(small, np.float32) - np.asarray(small.filter(ImageFilter.BoxBlur(radius)))
         cubes = detail * detail * detail
         return float((1 + cubes.clip(min=0).sum()) / (1 - cubes.clip(max=0).sum()))
 
-    return light_over_dark(1 / 80) ** 2 * light_over_dark(1 / 12) > 2
+    return odds(1 / 80) ** 2 * odds(1 / 12) / 2
 
 
 def _survey(gray: Image.Image) -> Image.Image:
     return gray.reduce(math.ceil(math.sqrt(gray.width * gray.height / _SURVEY_PIXELS)))
-
-
-def _pen_width(gray: Image.Image, judge: Judge) -> float:
-    """The width of the broader among the digits, or among the crisp marks if none is plainly a digit.
-
-    Too wide a guess costs little; too narrow, the strokes.
-    """
-    side = math.sqrt(gray.width * gray.height)
-    broad, fine = _likeliest_marks(gray, side / 8), _likeliest_marks(gray, side / 60)
-    digits = {guess.mark for guess in judge(broad + fine) if guess.is_clear}
-    weights = {mark: _prominence(mark) / 300 for mark in broad} | {mark: _prominence(mark) for mark in digits}
-    if not weights:
-        return max(2, side / 40)
-    return weighted_quantile([mark.stroke for mark in weights], list(weights.values()), 0.7)
-
-
-def _likeliest_marks(gray: Image.Image, widest: float) -> list[Mark]:
-    reach = math.ceil(widest)
-    # Continued outward, the desk along the picture's edge is too wide to pass for a stroke.
-    sheet = _divide(np.pad(gray, reach, mode="edge"), reach, max(3, reach / 7))
-    marks = find_marks(sheet.darkness[reach:-reach, reach:-reach], sheet.stroke, least=8)
-    return sorted((mark for mark in marks if mark.size > 3 * mark.stroke), key=_prominence)[-_SAMPLE:]
-
-
-def _prominence(mark: Mark) -> float:
-    """High for what is dark, crisp and slender, short of being a rule."""
-    slenderness = mark.size / mark.stroke
-    return (min(slenderness, 12) if slenderness < 50 else 0.1) * (mark.contrast * mark.crispness) ** 2.5
-
-
-def _divide(light: Picture, reach: int, stroke: float) -> Sheet:
-    paper = sweep.bare_paper(light, reach)
-    return Sheet(paper, sweep.darkness(light, paper), stroke)

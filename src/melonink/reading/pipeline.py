@@ -1,9 +1,10 @@
 """Read a photo: each step is one module of this package."""
 
-import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeAlias
+
+import numpy as np
 
 from melonink.ink.decode import Picture
 from melonink.reading.choice import choose
@@ -30,17 +31,17 @@ def read(picture: Picture, score: Score, classes: Sequence[str], watch: Watcher 
     marks = without_underlines(find_marks(darkness, sheet.stroke, least=2))
     writing = find_writing(marks, sheet.paper, judge)
     if watch:
-        watch("paper", sheet.paper)
-        watch("ink", ~sheet.darkness)
-        watch("rules", ~darkness)
-        watch("writing", ~painted(writing.marks if writing else [], darkness.shape))
+        kept = painted(writing.marks if writing else [], darkness.shape)
+        steps = {"paper": sheet.paper, "ink": ~sheet.darkness, "rules": ~darkness, "writing": ~kept}
+        for name, outcome in steps.items():
+            watch(name, sheet.trimmed(outcome))
     if writing is None:
         return Reading()
 
     def box(mark: Mark) -> Box:
-        down, across = (whole / part for whole, part in zip(picture.shape, darkness.shape, strict=False))
-        x, y = int(mark.left * across), int(mark.top * down)
-        right, bottom = math.ceil(mark.right * across - 1e-6), math.ceil(mark.bottom * down - 1e-6)
+        size = np.array(sheet.trimmed(darkness).shape)
+        corners = np.subtract([(mark.top, mark.left), (mark.bottom, mark.right)], sheet.margin).clip(0, size)
+        (y, x), (bottom, right) = np.rint(corners * picture.shape[:2] / size).astype(int).tolist()
         return Box(x, y, right - x, bottom - y)
 
     digits: list[Digit] = []

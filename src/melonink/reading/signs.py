@@ -19,7 +19,9 @@ def sign_of(mark: Mark, line: Line) -> str | None:
     if middle < 0.65 or not 0.5 < top < 1.1 or mark.width > 0.4 * height:
         return None
     pen = min(line.near(mark.x, 2), key=lambda body: body.stroke)
-    if mark.area < 0.6 * pen.stroke**2 or mark.contrast < 0.6 * pen.contrast:  # a speck in the paper
+    if (
+        mark.area < min(0.6 * pen.stroke**2, (0.06 * height) ** 2) or mark.contrast < 0.6 * pen.contrast
+    ):  # a speck in the paper
         return None
     has_tail = (
         mark.height > max(1.4 * mark.width, 0.2 * height) or mark.length > 0.3 * height > 3 * mark.stroke
@@ -29,7 +31,7 @@ def sign_of(mark: Mark, line: Line) -> str | None:
 
 def _is_part_of(mark: Mark, body: Mark) -> bool:
     """Whether a mark all but touches a digit or lies in its middle columns; the point of 7.5 does not."""
-    margin = round(max(0.6 * body.stroke, 0.07 * body.height))
+    margin = round(0.08 * body.height)
     rows = slice(max(0, mark.top - margin - body.top), max(0, mark.bottom + margin - body.top))
     columns = slice(max(0, mark.left - margin - body.left), max(0, mark.right + margin - body.left))
     return abs(mark.x - body.x) < 0.25 * body.width or bool(body.ink[rows, columns].any())

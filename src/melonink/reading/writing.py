@@ -12,6 +12,7 @@ from melonink.reading.marks import FAINTEST, Mark, weighted_quantile
 
 # How strange a mark may be: anywhere, beside other writing, and if it is clearly a digit in another pen.
 _ALONE, _IN_COMPANY, _CLEAR = 0.6, 1.5, 3.5
+_CROWD = 600  # marks
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,18 @@ def find_writing(marks: list[Mark], paper: Picture, judge: Judge) -> Writing | N
     if not models:
         return None
     hand = _usual_hand(models, paper)
-    strangeness = {mark: _strangeness(mark, hand, paper) for mark in marks if mark.size > 0.7 * hand.stroke}
+    strangeness = {mark: _strangeness(mark, hand, paper) for mark in marks if mark.size > 0.5 * hand.stroke}
+    clear = [mark for mark in strangeness if mark in guesses and guesses[mark].is_clear]
+    if len(guesses) > _CROWD and len(clear) < len(guesses) / 5:
+        # Fine print or speckled stone. Trying every cut and join there would only invent digits.
+        clear = [mark for mark in clear if strangeness[mark] < _ALONE and guesses[mark].confidence > 0.99]
+        ones = [mark for mark in guesses if guesses[mark].label == "1" and guesses[mark].confidence > 0.99]
+        signs = [mark for mark in strangeness if mark.height < 0.4 * hand.height]
+        return (
+            Writing(clear + _in_company(list(dict.fromkeys(ones + signs)), clear), hand, guesses)
+            if clear
+            else None
+        )
     written = [
         mark
         for mark, strange in strangeness.items()
@@ -63,19 +75,17 @@ def _has_shape(mark: Mark) -> bool:
 def _looks_like_ink(guess: Guess, paper: Picture, brightest: int) -> bool:
     """With nothing to compare it to. Without this, a bare sheet's darkest fold would be its handwriting."""
     mark = guess.mark
+    on_sheet = _light(mark, paper) > 0.4 * brightest and not _is_cut_off(mark, paper)
     if guess.is_clear:
-        return mark.grain < 0.2
-    on_sheet = _light(mark, paper) > 0.35 * brightest and not _is_cut_off(mark, mark.height, paper)
-    return on_sheet and mark.grain < 0.12 and mark.contrast > 4 * FAINTEST
+        return mark.grain < 0.2 and (on_sheet or mark.contrast > 8 * FAINTEST)
+    return (
+        on_sheet and mark.grain < 0.12 and mark.contrast > 4 * FAINTEST and mark.size > max(paper.shape) / 50
+    )
 
 
-def _is_cut_off(mark: Mark, height: float, paper: Picture) -> bool:
-    """Whether it touches the picture's edge. On a crop no taller than its digits, that means nothing."""
+def _is_cut_off(mark: Mark, paper: Picture) -> bool:
     rows, columns = paper.shape
-    at_side = (mark.left == 0) != (mark.right == columns)
-    if height > 0.7 * rows:
-        return at_side and mark.is_bare_stroke and mark.height == rows and columns > rows / 2
-    return at_side or mark.top == 0 or mark.bottom == rows
+    return min(mark.top, mark.left, rows - mark.bottom, columns - mark.right) == 0
 
 
 def _light(mark: Mark, paper: Picture) -> float:
@@ -105,7 +115,7 @@ def _strangeness(mark: Mark, hand: Hand, paper: Picture) -> float:
         (mark.height / hand.height, 2.5 if mark.is_bare_stroke else 5),
     )
     strangeness = sum(max(0, math.log(ratio, unit)) ** 2 for ratio, unit in ratios)
-    if _is_cut_off(mark, hand.height, paper):
+    if _is_cut_off(mark, paper):
         strangeness += _ALONE if mark.height > 0.6 * hand.height else _CLEAR
     return strangeness + (max(0, mark.grain - hand.grain) / 0.15) ** 2
 
