@@ -24,7 +24,7 @@ CNN = presets.preset("cnn").to_dict()
 # From the pointer's event to the start of the frame that shows the answer for it.
 STOPWATCH = """() => {
   let moved;
-  addEventListener("pointermove", (event) => (moved = event.timeStamp), true);
+  addEventListener("pointerrawupdate", (event) => (moved = event.timeStamp), true);
   window.arm = () => void (window.delay = new Promise((resolve) => {
     const observer = new MutationObserver(() => {
       observer.disconnect();

@@ -18,7 +18,7 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     server = StudioServer("127.0.0.1", 0, Workspace(folder))
     threading.Thread(target=server.run, args=[[server.listener]], daemon=True).start()
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-    page = browser.new_page(viewport={"width": 1280, "height": 1120}, device_scale_factor=1.5, locale="en")
+    page = browser.new_page(viewport={"width": 1280, "height": 962}, device_scale_factor=1.5, locale="en")
     page.goto(server.url)
 
     pad = page.locator(".pad canvas").bounding_box()

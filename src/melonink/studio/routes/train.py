@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 
 from melonink import files, inspection, training
 from melonink.display import png_url
+from melonink.engine.threads import thread_count
 from melonink.errors import InputError
 from melonink.history import History
 from melonink.recipe import Recipe
@@ -22,7 +23,8 @@ from melonink.studio.wire import Json, each_at_full_strength, event, strip
 
 router = APIRouter(prefix="/train")
 
-FRAME_SECONDS = 0.5
+FRAME_SECONDS = 2 / thread_count(None)
+"""The browser draws on the cores that train, so the fewer there are, the fewer frames it gets."""
 SHOWN_FILTERS, SHOWN_EXAMPLES = 32, 12
 
 

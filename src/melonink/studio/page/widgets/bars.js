@@ -23,7 +23,7 @@ export function bars(label = t.probabilities) {
     rows.forEach(({ item, name, bar, figure }, index) => {
       item.classList.toggle("best", index === best);
       name.textContent = classes[index];
-      bar.style.width = percent(shares?.[index] ?? 0);
+      bar.style.translate = percent(Math.min(0, (shares?.[index] ?? 0) - 1)); // unlike a width, it needs no layout
       figure.textContent = figures?.[index] ?? (shares ? percent(shares[index]) : "–");
     });
   }

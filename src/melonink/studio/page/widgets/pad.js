@@ -26,9 +26,11 @@ export function pad({ signal, key, onChange = () => {}, wide = false }) {
   let cleared = [];
   /** @type {number | undefined} the pointer that is drawing; a second finger or a palm is ignored */
   let pointer;
+  let frame = 0;
   let grid = !wide && sessionStorage.getItem("pad-kind") === "grid";
 
   const canvas = h("canvas", { role: "img", "aria-label": t.pad });
+  const sent = h("canvas");
   const hint = h("p", { class: "pad-hint" });
   const undoButton = button(t.undo, undo, { class: "quiet" });
   const clearButton = button(t.clear, clear, { class: "quiet" });
@@ -43,8 +45,11 @@ export function pad({ signal, key, onChange = () => {}, wide = false }) {
 
   /** @param {HTMLCanvasElement} target @param {number} height @param {string} ink */
   function paint(target, height, ink) {
-    Object.assign(target, { height, width: wide ? 3 * height : height }); // which also wipes it
+    const width = wide ? 3 * height : height;
+    if (target.height !== height || target.width !== width) Object.assign(target, { height, width });
     const context = /** @type {CanvasRenderingContext2D} */ (target.getContext("2d", { willReadFrequently: true }));
+    context.globalCompositeOperation = "source-over";
+    context.clearRect(0, 0, width, height);
     if (grid) paintGrid(context, strokes, ink);
     else paintPen(context, strokes, wide ? 0.035 : 0.055, ink);
     return context;
@@ -53,8 +58,8 @@ export function pad({ signal, key, onChange = () => {}, wide = false }) {
   function redraw() {
     paint(canvas, Math.round(canvas.clientHeight * devicePixelRatio) || 1, color("ink"));
     element.classList.toggle("grid", grid);
-    hint.textContent = wide ? t.wideHint : grid ? t.gridHint : t.penHint;
     hint.hidden = strokes.length > 0;
+    if (!hint.hidden) hint.textContent = wide ? t.wideHint : grid ? t.gridHint : t.penHint;
     undoButton.disabled = !strokes.length && !cleared.length;
     clearButton.disabled = !strokes.length;
   }
@@ -64,7 +69,9 @@ export function pad({ signal, key, onChange = () => {}, wide = false }) {
       pointer = undefined;
       sessionStorage.setItem(`pad:${key}`, JSON.stringify(strokes));
     }
-    redraw();
+    cancelAnimationFrame(frame);
+    if (finished) redraw();
+    else frame = requestAnimationFrame(redraw);
     onChange(finished);
   }
 
@@ -81,7 +88,7 @@ export function pad({ signal, key, onChange = () => {}, wide = false }) {
   /** The drawing as a PNG data URL, light on dark as MNIST is; null while the pad is empty. */
   function picture() {
     if (!strokes.length) return null;
-    const context = paint(h("canvas"), grid ? GRID : wide ? WIDE_SENT_HEIGHT : SENT_HEIGHT, "white");
+    const context = paint(sent, grid ? GRID : wide ? WIDE_SENT_HEIGHT : SENT_HEIGHT, "white");
     Object.assign(context, { globalCompositeOperation: "destination-over", fillStyle: "black" });
     context.fillRect(0, 0, context.canvas.width, context.canvas.height);
     return context.canvas.toDataURL();
@@ -103,12 +110,13 @@ export function pad({ signal, key, onChange = () => {}, wide = false }) {
     strokes.push({ points: [place(event)], erases: (event.buttons & ERASING_BUTTONS) > 0 });
     changed(false);
   };
-  canvas.onpointermove = (event) => {
-    if (event.pointerId !== pointer) return;
+  // A browser holds "pointermove" back until its next frame, by which time the answer could be there.
+  canvas.addEventListener("onpointerrawupdate" in window ? "pointerrawupdate" : "pointermove", (event) => {
+    if (!(event instanceof PointerEvent) || event.pointerId !== pointer) return;
     const moves = event.getCoalescedEvents?.() ?? []; // absent on a phone that comes in over plain HTTP
     strokes.at(-1)?.points.push(...(moves.length ? moves : [event]).map(place));
     changed(false);
-  };
+  });
   canvas.onpointerup = canvas.onpointercancel = (event) => event.pointerId === pointer && changed();
 
   onKey((event) => {

@@ -12,7 +12,7 @@ import { t } from "./strings.js";
 /** @typedef {{label: string, pro: string, contra: string}} Evidence */
 
 /** Between two looks the processor is left to the pen and its answer. */
-const REST_MS = 120;
+const REST_MS = 300;
 
 /** @param {AbortSignal} signal */
 export function insidePanel(signal) {
