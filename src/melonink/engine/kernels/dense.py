@@ -19,14 +19,26 @@ from melonink.engine.kernels.optimizers import add_tensor, add_update, keep_grad
 from melonink.engine.kernels.plan import Plan, Signal, Source, grid, whole_vectors
 from melonink.engine.kernels.products import clear, fill_rows, multiply
 from melonink.engine.kernels.record import Floats, Ints
-from melonink.engine.kernels.shuffles import lanes, row_totals, total, turned
+from melonink.engine.kernels.shuffles import lanes, pairs, row_totals, total, turned
 from melonink.engine.kernels.sparse import compress, gather
 from melonink.engine.kernels.sums import add_bias
-from melonink.engine.kernels.vector import at, load, load_rows, pick, put, store, store_rows, where, zeros
+from melonink.engine.kernels.vector import (
+    Vector,
+    at,
+    load,
+    load_rows,
+    pick,
+    put,
+    store,
+    store_rows,
+    where,
+    zeros,
+)
 from melonink.engine.layers import Dense
 
 SPARSE = 0.45  # with a smaller share of nonzero inputs, skipping the zeros beats the dense product
 BLOCK = 96  # rows of w that stay in the cache while the examples go by
+QUARTER = LANES // 4
 
 
 @dataclass(frozen=True)
@@ -85,19 +97,34 @@ def gradient(layer: DenseBuffers, batch: Batch, job: Job, begin: int, end: int) 
 @Operation
 def backward(layer: DenseBuffers, batch: Batch, job: Job, begin: int, end: int) -> None:
     """Each δx is the dot product of two rows, so w need not be transposed."""
-    for t in range(0, len(layer.taps), LANES):
-        rows, taps = pick(layer.w_rows, t, zeros(LANES, LANES)), layer.taps[t : t + LANES]
+    if end - begin == 1 or len(layer.pieces) <= 8:
+        _dot_products(zeros(1, LANES), 1, zeros(LANES, LANES), layer, job, begin, end)
+    else:  # long rows, which are worth loading once for several products
+        _dot_products(zeros(4, LANES), 4, zeros(QUARTER, LANES), layer, job, begin, end)
+
+
+@inner
+def _dot_products(
+    examples: Vector, count: int, inputs: Vector, layer: DenseBuffers, job: Job, begin: int, end: int
+) -> None:
+    """For `count` examples and a few inputs at a time: as many pairs as a vector has lanes."""
+    step = LANES // count
+    for t in range(0, len(layer.taps), step):
+        w_rows, taps = pick(layer.w_rows, t, inputs), layer.taps[t : t + step]
         whole = _adjacent(taps) == LANES
-        for n in range(begin, end):
-            sums, deltas = zeros(LANES, LANES), at(layer.y_rows, n)
+        for first in range(begin, end, count):
+            y_rows, sums = pick(layer.y_rows[:end], first, examples), zeros(LANES, LANES)
             for j in range(0, len(layer.pieces) * LANES, LANES):
-                sums += load_rows(layer.w, rows, j) * load(layer.deltas, deltas + j)
+                sums += pairs(load_rows(layer.deltas, y_rows, j), load_rows(layer.w, w_rows, j))
             if whole:
-                store(layer.x_deltas, at(layer.x_rows, n) + at(taps, 0), row_totals(sums))
-            else:
-                store(job.spare, 0, row_totals(sums))
+                store(layer.x_deltas, at(layer.x_rows, first) + at(taps, 0), row_totals(sums))
+                continue
+            store(job.spare, 0, row_totals(sums))
+            for n in range(min(count, end - first)):
                 for i in range(len(taps)):
-                    put(layer.x_deltas, at(layer.x_rows, n) + at(taps, i), at(job.spare, i))
+                    put(
+                        layer.x_deltas, at(layer.x_rows, first + n) + at(taps, i), at(job.spare, n * step + i)
+                    )
 
 
 @inner
