@@ -21,7 +21,7 @@ from pathlib import Path
 import numpy as np
 import speed_peers as peers
 
-from melonink import data
+from melonink import data, presets
 from melonink.engine.architecture import Architecture
 from melonink.engine.jit import LANES
 from melonink.engine.layers import Dense, parse_layers
@@ -62,7 +62,7 @@ class Case:
 
 ONLINE = Case("dense:64 sigmoid", 1, "momentum", 0.1, "squared", examples=6_000)
 MLP = Case("dense:256 relu", 128)
-CNN = Case("conv:16:5 pool relu conv:32:5 pool relu dense:128 relu", 64, examples=12_800)
+CNN = Case(presets.preset("cnn").layers, 64, examples=12_800)
 
 
 def ours(case, x, labels, threads=None):
@@ -179,6 +179,7 @@ def shapes(options):
     for case in (
         Case("dense:64 sigmoid", 1, "sgd", 0.1, "squared", examples=3_000),
         Case("dense:64 sigmoid", 60_000, "sgd", 2.0, "squared"),
+        Case("dense:1024 tanh dense:1024 tanh", 256, examples=5_120),
         Case("dense:500 tanh dropout:0.2 dense:300 relu", 17, "rmsprop", examples=1_700),
         Case("conv:6:5 relu pool conv:20:5 relu pool dense:84 relu", 17, examples=3_400),
         Case("conv:20:3 relu conv:20:3 relu pool conv:40:3 relu conv:40:3 relu", 50, examples=1_000),
