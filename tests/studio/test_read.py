@@ -12,7 +12,8 @@ from melonink import data
 # Shows a picture in place of a camera, which a test machine does not have.
 CAMERA = """async (bytes) => {
   const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
-  const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
+  const { width, height } = image;
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
   setInterval(() => canvas.getContext("2d").drawImage(image, 0, 0), 50);
   navigator.mediaDevices.getUserMedia = async () => (window.stream = canvas.captureStream());
 }"""
@@ -88,7 +89,8 @@ def test_a_row_of_one_digit_becomes_drawings_in_one_go(visit, workspace, photo):
 
 def test_a_spreadsheet_gets_no_formula(visit):
     script = """async (labels) => {
-      const { numbersCsv } = await import(new URL("read/text.js", document.querySelector("link[href$='read.css']").href));
+      const beside = document.querySelector("link[href$='read.css']").href;
+      const { numbersCsv } = await import(new URL("read/text.js", beside));
       return numbersCsv(labels.map((label) => ({ label, before: " " }))).text();
     }"""
     assert visit("read").evaluate(script, ["-5", "-5-3", "=A1", "2,5"]) == "-5,'-5-3,'=A1,\"2,5\"\r\n"

@@ -28,14 +28,18 @@ def read(
     A file that cannot be read is reported, the others are answered, and the exit status is 1.
     """
     from melonink import files
+    from melonink.data.names import has_picture_suffix
     from melonink.ink.decode import open_picture
     from melonink.model import load
     from melonink.reading.pictures import annotated, as_jpeg
 
+    def pictures_in(folder: str) -> list[str]:
+        return list(filter(has_picture_suffix, options.files_in(folder)))
+
     model, failed = load(model_path), False
     if annotate:
         files.check_writable(annotate / "new")
-    sources = [source for image in images for source in _pictures_in(image) or [image]]
+    sources = [source for image in images for source in pictures_in(image) or [image]]
     for source in terminal.track(sources, "Reading"):
         try:
             if Path(source).is_dir():
@@ -56,14 +60,6 @@ def read(
             failed = True
     if failed:
         raise typer.Exit(1)
-
-
-def _pictures_in(folder: str) -> list[str]:
-    from melonink.data.names import has_picture_suffix, is_clutter, natural_order
-
-    found = (path.relative_to(folder).parts for path in Path(folder).rglob("*") if not path.is_dir())
-    wanted = (parts for parts in found if has_picture_suffix(parts[-1]) and not is_clutter([folder, *parts]))
-    return [str(Path(folder, *parts)) for parts in sorted(wanted, key=natural_order)]
 
 
 def _remarks(reading: "Reading") -> Iterator[str]:

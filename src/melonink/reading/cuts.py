@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from melonink.ink.sweep import around
 from melonink.reading.marks import Mark
@@ -32,7 +32,7 @@ def slices(mark: Mark, height: float) -> list[Piece]:
     inked, pieces = mark.ink > 0, list[Piece]()
     for number in np.unique(piece[inked]):
         seam = around((inked & (piece < number)).view(np.uint8), np.maximum, 1) & inked & (piece >= number)
-        severed = int(ndimage.label(seam, np.ones((3, 3)))[1])
+        severed = int(scipy.ndimage.label(seam, np.ones((3, 3)))[1])
         pieces.append(Piece(mark.part(piece == number), mark, len(pieces), severed))
     return pieces
 
@@ -54,9 +54,9 @@ def _borders(mark: Mark, height: float) -> NDArray[np.intp]:
             chosen[ink_on_left[column]] = int(column)
 
     # Round digits that lean on each other share a stroke, which such a path avoids: split that lengthwise.
-    heaps = ndimage.uniform_filter1d(ink.sum(axis=0), 3)
+    heaps = scipy.ndimage.uniform_filter1d(ink.sum(axis=0), 3)
     margin = max(1, int(0.12 * height / step))
-    shared = (heaps == ndimage.maximum_filter1d(heaps, 2 * margin + 1)) & (heaps > 0.3 * height / step)
+    shared = (heaps == scipy.ndimage.maximum_filter1d(heaps, 2 * margin + 1)) & (heaps > 0.3 * height / step)
     shared &= np.count_nonzero(np.diff(ink > 0.3, axis=0, prepend=False), axis=0) <= 2
     straight = np.tile(margin + np.flatnonzero(shared[margin:-margin]), (len(paths), 1))
     borders = np.hstack([paths[:, list(chosen.values())], straight])

@@ -96,9 +96,10 @@ def _adopt(mark: Mark, lines: list[Line], is_digit: bool) -> bool:
     if not offsets or min(offsets.values()) > 0.85:
         return False
     line = lines[min(offsets, key=offsets.__getitem__)]
-    beside = min(line.near(mark.x, 1), key=lambda body: abs(body.x - mark.x))
-    apart = mark.left > beside.right or mark.right < beside.left
-    if apart and mark.height > (0.55 if is_digit else 0.7) * beside.height:  # the writing shrinks
+    beside = line.near(mark.x, 1)
+    apart = all(mark.left > body.right or mark.right < body.left for body in beside)
+    shrinks = mark.height > (0.55 if is_digit else 0.7) * max(body.height for body in beside)
+    if apart and shrinks:  # the writing grows smaller
         insort(line.bodies, mark, key=lambda body: body.x)
     else:
         line.crumbs.append(mark)

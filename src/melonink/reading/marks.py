@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import ndimage
 
 from melonink.ink.decode import Picture
 from melonink.ink.sweep import around
@@ -91,7 +91,7 @@ class Mark:
     def part(self, keep: ArrayLike) -> Self:
         """The ink where `keep` is true; there must be some."""
         ink = self.ink * np.asarray(keep, bool)
-        rows, columns = ndimage.find_objects(np.minimum(ink, 1))[0]
+        rows, columns = scipy.ndimage.find_objects(np.minimum(ink, 1))[0]
         return replace(
             self, top=self.top + rows.start, left=self.left + columns.start, ink=ink[rows, columns]
         )
@@ -123,11 +123,11 @@ def find_marks(darkness: Picture, stroke: float, least: float) -> list[Mark]:
     floor = _noise_floor(darkness, round(10 * stroke))
     peak = around(darkness, np.maximum, round(stroke))
     inked = (darkness > floor) & (darkness > peak // 9 * 4)
-    numbers, count = ndimage.label(inked, np.ones((3, 3)))
+    numbers, count = scipy.ndimage.label(inked, np.ones((3, 3)))
     clear = np.bincount(numbers[inked & (darkness // 2 > floor)], minlength=count + 1) > 1
     steps = darkness - around(darkness, np.minimum, 1)
     marks = []
-    for number, (rows, columns) in enumerate(ndimage.find_objects(numbers), 1):
+    for number, (rows, columns) in enumerate(scipy.ndimage.find_objects(numbers), 1):
         if not clear[number] or max(rows.stop - rows.start, columns.stop - columns.start) < least:
             continue
         own = numbers[rows, columns] == number
@@ -159,7 +159,7 @@ def _noise_floor(darkness: Picture, block: int) -> Picture:
         samples.reshape(len(samples) // 10, 10, -1, 10).swapaxes(1, 2).reshape(len(samples) // 10, -1, 100)
     )
     usual = np.sort(blocks, kind="stable")[..., 35]
-    floor = np.clip(2.5 * ndimage.median_filter(usual, 3), FAINTEST, 100).astype(np.uint8)
+    floor = np.clip(2.5 * scipy.ndimage.median_filter(usual, 3), FAINTEST, 100).astype(np.uint8)
     return floor.repeat(10 * step, axis=1)[:, : darkness.shape[1]].repeat(10 * step, axis=0)[: len(darkness)]
 
 

@@ -30,7 +30,9 @@ def find_pen(gray: Picture, judge: Judge) -> Pen:
     # Continued outward, the desk along the picture's edge is too wide to pass for a stroke.
     broad = _likeliest_marks(gray, side / 8, mode="edge")
     guesses = judge(broad + _likeliest_marks(gray, side / 60, mode="edge"))
-    if not any(guess.is_clear for guess in guesses):  # but so are the digits of a tight crop
+    if not any(guess.is_clear for guess in guesses) and not _is_framed(
+        gray
+    ):  # but so are a tight crop's digits
         cropped = judge(_likeliest_marks(gray, side / 4, constant_values=np.quantile(gray, 0.8)))
         guesses += cropped
         broad += [guess.mark for guess in cropped if guess.confidence > 0.9 and guess.mark.contrast > 170]
@@ -41,6 +43,12 @@ def find_pen(gray: Picture, judge: Judge) -> Pen:
     width = weighted_quantile([mark.stroke for mark in weights], list(weights.values()), 0.7)
     tallest = max((mark.height for mark in digits or broad if digits or mark.contrast > 170), default=0)
     return Pen(width, len(digits), tallest > 0.75 * len(gray))
+
+
+def _is_framed(gray: Picture) -> bool:
+    """Whether much of the picture's edge is dark. The desk around a sheet would pass for a 0."""
+    edge = np.concatenate([gray[0], gray[-1], gray[:, 0], gray[:, -1]])
+    return bool(np.mean(edge < 0.7 * np.quantile(gray, 0.9)) > 0.4)
 
 
 def _likeliest_marks(gray: Picture, widest: float, **padding: Any) -> list[Mark]:

@@ -1,7 +1,7 @@
 """Erase ruled lines, squares and table borders, and keep the strokes that cross them."""
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from melonink.ink.decode import Picture
 from melonink.ink.sweep import along, around, longer_than
@@ -46,7 +46,7 @@ def without_underlines(marks: list[Mark]) -> list[Mark]:
         walled = np.pad(mark.ink.T, 1)
         lines = np.maximum.reduce([longer_than(walled, 0.8 * height[above].max(), s) for s in _SLOPES[3:-3]])
         rest = (mark.ink > 0) & (along(lines.T, np.maximum, 2)[1:-1, 1:-1] == 0)
-        numbers, count = ndimage.label(rest, np.ones((3, 3)))
+        numbers, count = scipy.ndimage.label(rest, np.ones((3, 3)))
         parts += [mark.part(numbers == number) for number in range(1, count + 1)]
     return parts
 
@@ -59,8 +59,8 @@ def _digit_height(marks: list[Mark]) -> float | None:
 
 def _between(upright: Picture, level: Picture) -> Picture:
     """The upright lines that end on level ones, top and bottom: the walls of a table with a single row."""
-    numbers, _ = ndimage.label(upright)
-    for rows, columns in ndimage.find_objects(numbers):
+    numbers, _ = scipy.ndimage.label(upright)
+    for rows, columns in scipy.ndimage.find_objects(numbers):
         end = (rows.stop - rows.start) // 10 + 1
         if not (level[rows, columns][:end].any() and level[rows, columns][-end:].any()):
             upright[rows, columns] = 0
@@ -106,15 +106,15 @@ def _lines(darkness: Picture, length: float) -> Picture:
 
 def _without_thin(darkness: Picture, level: Picture) -> Picture:
     """Along the level lines, keep only what is clearly thicker than they usually are."""
-    runs, count = ndimage.label(
+    runs, count = scipy.ndimage.label(
         (level[:, ::7] > 0) & (darkness[:, ::7] > level[:, ::7] // 2), [[0, 1, 0]] * 3
     )
     if not count:
         return darkness
     length = 1.4 * np.quantile(np.bincount(runs.ravel())[1:], 0.7) + 2
     thick = darkness.copy()
-    bands = ndimage.label(ndimage.maximum_filter1d(level.any(axis=1), 2 * int(length)))[0]
-    for [rows] in ndimage.find_objects(bands):
+    bands = scipy.ndimage.label(scipy.ndimage.maximum_filter1d(level.any(axis=1), 2 * int(length)))[0]
+    for [rows] in scipy.ndimage.find_objects(bands):
         crossings = np.maximum.reduce([longer_than(thick[rows], length, slope) for slope in (-1, 0, 1)])
         np.copyto(thick[rows], crossings, where=level[rows] > 0)
     return thick

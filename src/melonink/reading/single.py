@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from melonink.ink.decode import Picture
 from melonink.reading.result import Box, Reading
@@ -54,5 +54,7 @@ def _marks_on_flat_ground(picture: Picture) -> int | None:
     if counts.max() < 0.4 * tones.size:
         return None
     ink = abs(tones - counts.argmax())
-    numbers, _ = ndimage.label(ink > ink.max() // 4, np.ones((3, 3)))
-    return sum(1 + (x.stop - x.start > 1.2 * (y.stop - y.start)) for y, x in ndimage.find_objects(numbers))
+    numbers, _ = scipy.ndimage.label(ink > ink.max() // 4, np.ones((3, 3)))
+    return sum(
+        1 + (x.stop - x.start > 1.2 * (y.stop - y.start)) for y, x in scipy.ndimage.find_objects(numbers)
+    )

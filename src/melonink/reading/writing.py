@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from melonink.ink.decode import Picture
 from melonink.reading.judge import Guess, Judge
@@ -130,7 +130,7 @@ def _in_company(candidates: list[Mark], written: list[Mark]) -> list[Mark]:
     def has_company(mark: Mark) -> bool:
         across = np.maximum(left - mark.right, mark.left - right) / (bottom - top)
         down = np.maximum(top - mark.bottom, mark.top - bottom) / (bottom - top)
-        alike = (abs(np.log((bottom - top) / mark.height)) < 0.5) & (down < -0.5) & (across < 2)
+        alike = (abs(np.log((bottom - top) / mark.height)) < 0.5) & (down < -0.3) & (across < 2)
         return bool((alike | (np.maximum(across, down) < 0.15)).any())
 
     return [mark for mark in candidates if mark not in known and has_company(mark)]
@@ -148,7 +148,7 @@ def _frames(guesses: dict[Mark, Guess]) -> list[Mark]:
             if guess.mark.contrast > 0.5 * mark.contrast
             and (guess.mark.height > 0.3 * mark.height or (guess.is_clear and guess.label != "0"))
         ]
-        filled = ndimage.binary_fill_holes(mark.ink) if inner else mark.ink
+        filled = scipy.ndimage.binary_fill_holes(mark.ink) if inner else mark.ink
         return any(filled[int(other.y) - mark.top, int(other.x) - mark.left] for other in inner)
 
     return list(filter(is_frame, guesses))
