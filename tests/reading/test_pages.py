@@ -112,7 +112,8 @@ def test_a_pen_lying_on_the_sheet_does_not_set_the_scale(model, write):
     "scene", [{}, {"shadow": 0.6}, {"rules": "squared"}, {"desk": (110, 70, 40)}], ids=str
 )
 def test_a_sheet_without_writing_gives_no_text(model, write, scene):
-    assert model.read(write("      \n ").photo(**scene)).text == ""
+    photo = write("      \n ").photo(**scene)
+    assert (model.read(photo).text, model.recognize(photo).label) == ("", None)
 
 
 def test_a_page_of_words_gives_no_text(model):

@@ -67,18 +67,19 @@ def _inspect(image: Image.Image, judge: Judge) -> tuple[Image.Image, Pen]:
     """The picture in gray with dark ink, and its pen.
 
     Where the tones leave it open whether the ink is dark or light, the side that shows more digits wins,
-    and then the side that covers less.
+    and on a tight crop the side that covers less.
     """
     gray = image.convert("L")
     survey = _survey(gray)
     odds, tones = _light_over_dark(survey), np.asarray(survey)
     mostly_dark = bool(tones.mean() < tones.min() / 2 + tones.max() / 2)
     findings = []
-    for is_light in [mostly_dark, not mostly_dark] if 1 / 6 < odds < 6 else [odds > 1]:
+    for is_light in [odds > 1, odds <= 1] if 1 / 6 < odds < 6 else [odds > 1]:
         dark = _with_dark_ink(image, gray, is_light)
         pen = find_pen(np.asarray(_survey(dark)), judge)
-        findings.append((dark, replace(pen, width=pen.width * max(gray.size) / max(survey.size))))
-    return max(findings, key=lambda finding: finding[1].digits)
+        merit = pen.digits + 0.5 * (pen.fills and is_light == mostly_dark)
+        findings.append((merit, dark, replace(pen, width=pen.width * max(gray.size) / max(survey.size))))
+    return max(findings, key=lambda finding: finding[0])[1:]
 
 
 def _with_dark_ink(image: Image.Image, gray: Image.Image, invert: bool) -> Image.Image:

@@ -25,7 +25,8 @@ def one_digit(
     marks = _marks_on_flat_ground(picture)
     if marks == 0 or (marks == 1 and label is not None):
         return whole
-    digits = read().digits
+    reading = read()
+    digits = reading.digits
     sure = [digit for digit in digits if not digit.doubtful]
     if label is not None and len(digits) == 2 and _are_stacked(digits[0].box, digits[1].box):
         return whole
@@ -36,8 +37,10 @@ def one_digit(
     if digits and (sure or label is not None):
         digit = max(digits, key=lambda digit: digit.confidence)
         return whole if digit.label == label else digit.image
+    # With no writing found, `whole` shows a fold or the desk, unless it is a close-up too fat to read.
     is_fold = np.count_nonzero(whole.max(axis=0) > 127) < 10
-    return np.zeros_like(whole) if is_fold else whole
+    is_bare = not (digits or reading.ignored) and (is_fold or max(height, width) > 4 * _CELL)
+    return np.zeros_like(whole) if is_bare else whole
 
 
 def _are_stacked(upper: Box, lower: Box) -> bool:
