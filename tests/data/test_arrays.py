@@ -187,3 +187,17 @@ def test_the_callers_array_is_left_alone(digits):
     dark = 255 - digits.images
     assert np.array_equal(data.Dataset.from_arrays(dark).images, digits.images)
     assert np.array_equal(dark, 255 - digits.images)
+
+
+@pytest.mark.parametrize("paper", [0, 255])
+@pytest.mark.parametrize("signed", [lambda x: x.view(np.int8), lambda x: (x - 128).view(np.int8)])
+def test_signed_bytes_whether_wrapped_or_centered(tmp_path, paper, signed):
+    part = data.mnist("test").take(slice(50))
+    images = part.images ^ np.uint8(paper)
+    np.savez(tmp_path / "clean.npz", images=images, labels=part.labels)
+    np.savez(tmp_path / "signed.npz", images=signed(images), labels=part.labels)
+    np.savetxt(tmp_path / "signed.csv", np.c_[part.labels, signed(images).reshape(50, -1)], "%d", ",")
+    for name in ("signed.npz", "signed.csv"):
+        np.testing.assert_array_equal(
+            data.load(tmp_path / name).images, data.load(tmp_path / "clean.npz").images
+        )

@@ -66,6 +66,8 @@ def as_pictures(values: NDArray[Any], origin: str) -> NDArray[Any]:
 
 def as_bytes(pictures: NDArray[Any], place: Callable[[int], str]) -> tuple[Images, tuple[str, ...]]:
     """The pictures on the scale 0..255, and a note if they had another. `place` names one, for an error."""
+    if _wrapped(pictures):
+        return pictures.astype(np.int8).view(np.uint8), ("Pixel values above 127 were stored as negative.",)
     low, high = _scale(pictures, place)
     if (low, high) == (0, 255) and pictures.dtype == np.uint8:
         return pictures, ()
@@ -80,6 +82,14 @@ def as_bytes(pictures: NDArray[Any], place: Callable[[int], str]) -> tuple[Image
 def as_picture(grid: NDArray[Any], origin: str) -> Images:
     """One picture of any scale, as bytes."""
     return as_bytes(as_pictures(grid[np.newaxis], origin), lambda _: origin)[0].reshape(grid.shape)
+
+
+def _wrapped(pictures: NDArray[Any]) -> bool:
+    """Whether 0..255 went through signed bytes, as in Java. The paper is then 0 or −1, amid the range."""
+    sample = pictures[:1000]
+    if pictures.dtype.kind in "bu" or not -128 <= pictures.min(initial=0) < -64 < 64 < pictures.max() <= 127:
+        return False
+    return bool((sample % 1 == 0).all() and np.isin(sample, (0, -1)).mean() > 0.3)
 
 
 def _scale(pictures: NDArray[Any], place: Callable[[int], str]) -> tuple[float, float]:
