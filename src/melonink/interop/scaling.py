@@ -42,7 +42,8 @@ class Scaling:
         scaled = np.empty(table.shape, np.float32)
         if self.offset.any():
             table = np.subtract(table, self.offset, out=scaled)
-        return np.divide(table, self.divisor.astype(np.float32), out=scaled)
+        np.divide(table, self.divisor.astype(np.float32), out=scaled)
+        return scaled
 
 
 def _holds_pixels(sample: NDArray[Any]) -> bool:
