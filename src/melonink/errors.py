@@ -6,4 +6,4 @@ class InputError(ValueError):
 
 
 class DivergedError(InputError):
-    """Training ran away to infinity."""
+    """Training ran away: to infinity, or to where the network only guesses."""

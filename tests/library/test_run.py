@@ -161,6 +161,22 @@ def test_a_run_that_diverges_says_what_to_do(digits, optimizer):
         melonink.train(digits, recipe=SMALL, optimizer=optimizer, learning_rate=1e4)
 
 
+@pytest.mark.parametrize("optimizer", ["sgd", "momentum", "rmsprop", "adam"])
+@pytest.mark.parametrize("loss", ["squared", "cross-entropy"])
+@pytest.mark.parametrize("layers", ["dense:16 sigmoid", "conv:4:5 pool relu dense:16 relu"])
+def test_a_network_that_the_rate_has_killed_is_not_handed_back(digits, layers, loss, optimizer):
+    with pytest.raises(DivergedError, match="lower the learning rate"):
+        melonink.train(digits, recipe=SMALL, layers=layers, loss=loss, optimizer=optimizer, learning_rate=100)
+
+
+@pytest.mark.parametrize("settings", [{"learning_rate": 1e-6}, {"start_range": [0, 1]}, {"batch_size": 0}])
+def test_a_network_that_has_yet_to_learn_is_kept_with_a_warning(digits, settings, caplog):
+    melonink.train(digits, preset="book", epochs=1)
+    assert "guessing" not in caplog.text
+    melonink.train(digits, preset="book", epochs=1, **settings)
+    assert "guessing" in caplog.text
+
+
 def test_ctrl_c_returns_the_work_so_far(digits, caplog):
     usual = signal.getsignal(signal.SIGINT)
     model = melonink.train(digits, recipe=SMALL, on_event=lambda _: signal.raise_signal(signal.SIGINT))

@@ -6,6 +6,7 @@ from melonink.training.progress import Progress
 from melonink.training.repeat import command
 from melonink.training.run import Run
 from melonink.training.state import State
+from melonink.training.verdict import judge
 from melonink.training.whole_run import default_preset, finish, plan, train
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "command",
     "default_preset",
     "finish",
+    "judge",
     "plan",
     "train",
 ]

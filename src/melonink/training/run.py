@@ -69,6 +69,7 @@ class Run:
         self.trainer = Trainer(network, optimizer, self.feed.batch_size, dropout_seed, threads)
         self.position = Position()
         self.epochs: list[Epoch] = []  # those that this run has finished
+        self.first = network
         self.best = network  # of the best epoch, when the recipe has patience
 
     @property

@@ -20,6 +20,7 @@ from melonink.recipe import Recipe
 from melonink.training.checkpoint import Checkpoint
 from melonink.training.progress import Progress
 from melonink.training.run import Run
+from melonink.training.verdict import judge
 
 SMALL_SET = 20_000  # below this many drawings, distorting them gains more than it costs
 
@@ -111,6 +112,8 @@ def finish(
                 checkpoint.save()
             if pressed.is_set():
                 break
+    if run.done:
+        judge(run)
 
 
 @contextmanager
