@@ -80,7 +80,7 @@ def _halves(digits: Images, rng: Generator) -> Images:
     """The left, right, top or bottom of a digit."""
     halves = digits[rng.integers(len(digits), size=3 * _BATCH)]
     for half in halves:
-        np.rot90(half, rng.integers(4))[rng.integers(13, 16) :] = 0
+        np.rot90(half, int(rng.integers(4)))[rng.integers(13, 16) :] = 0
     return _not_narrow(halves)
 
 

@@ -50,7 +50,7 @@ def as_character(run: list[Piece], guess: Guess, height: float) -> float:
 def as_letter(mark: Mark, guess: Guess | None, height: float) -> float:
     """Within a word. One letter is a surprise; the next beside it is much less of one."""
     is_digit = guess is not None and guess.is_clear and mark.height > 0.8 * height
-    return min(1, mark.size / height) + 2.4 * max(0, mark.width / height - 1) + 1.5 * is_digit
+    return min(1, mark.size / height) + 3.4 * max(0, mark.width / height - 1) + 1.5 * is_digit
 
 
 def as_nothing(mark: Mark, height: float) -> float:

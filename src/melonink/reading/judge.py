@@ -60,5 +60,6 @@ def _tile(mark: Mark) -> NDArray[np.float32]:
     scale = min(1, _SIDE / mark.size)
     width, height = max(1, round(mark.width * scale)), max(1, round(mark.height * scale))
     tile = np.zeros((_SIDE, _SIDE), np.float32)
-    tile[:height, :width] = Image.fromarray(mark.ink).resize((width, height), Image.Resampling.BILINEAR)
+    small = Image.fromarray(mark.ink).resize((width, height), Image.Resampling.BILINEAR)
+    tile[:height, :width] = np.asarray(small)
     return tile

@@ -56,7 +56,7 @@ class Mark:
 
     @property
     def size(self) -> int:
-        return max(self.ink.shape)
+        return max(self.height, self.width)
 
     @cached_property
     def area(self) -> int:
@@ -160,7 +160,11 @@ def _noise_floor(darkness: Picture, block: int) -> Picture:
     )
     usual = np.sort(blocks, kind="stable")[..., 35]
     floor = np.clip(2.5 * scipy.ndimage.median_filter(usual, 3), FAINTEST, 100).astype(np.uint8)
-    return floor.repeat(10 * step, axis=1)[:, : darkness.shape[1]].repeat(10 * step, axis=0)[: len(darkness)]
+    return enlarged(floor, 10 * step, darkness.shape)
+
+
+def enlarged(coarse: Picture, factor: int, shape: tuple[int, ...]) -> Picture:
+    return coarse.repeat(factor, axis=1)[:, : shape[1]].repeat(factor, axis=0)[: shape[0]]
 
 
 def weighted_quantile(values: ArrayLike, weights: ArrayLike, share: float = 0.5) -> float:

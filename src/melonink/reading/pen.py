@@ -61,4 +61,4 @@ def _likeliest_marks(gray: Picture, widest: float, **padding: Any) -> list[Mark]
 def _prominence(mark: Mark) -> float:
     """High for what is dark, crisp and slender, short of being a rule."""
     slenderness = mark.size / mark.stroke
-    return (min(slenderness, 12) if slenderness < 50 else 0.1) * (mark.contrast * mark.crispness) ** 2.5
+    return (min(slenderness, 12) if slenderness < 50 else 0.1) * math.pow(mark.contrast * mark.crispness, 2.5)

@@ -5,7 +5,7 @@ import scipy
 
 from melonink.ink.decode import Picture
 from melonink.ink.sweep import along, around, longer_than
-from melonink.reading.marks import FAINTEST, Mark, find_marks, weighted_quantile
+from melonink.reading.marks import FAINTEST, Mark, enlarged, find_marks, weighted_quantile
 
 _CELLS = 48  # a line is looked for on a copy so coarse that it is this many pixels long
 _SLOPES = np.linspace(-0.24, 0.24, 15)  # up to 13 degrees, in steps that such a line cannot slip between
@@ -80,7 +80,7 @@ def _erase(darkness: Picture, level: Picture, upright: Picture, stroke: float) -
     # What is somewhat darker than the rule is ink too, if it continues a stroke that is as dark.
     near = around(kept, np.maximum, round(stroke))
     continues = (darkness // 4 * 3 > rules) & (darkness > near // 3 * 2) & (near > darkness // 3 * 2)
-    return np.maximum(kept, darkness * continues)
+    return np.asarray(np.maximum(kept, darkness * continues))
 
 
 def _lines(darkness: Picture, length: float) -> Picture:
@@ -101,7 +101,7 @@ def _lines(darkness: Picture, length: float) -> Picture:
     beside = longer_than(lines.T, 9).T
     lines = np.where((lines > FAINTEST) & (lines // 3 * 2 > beside), lines, 0)
     lines = along(lines.T, np.maximum, 1).T
-    return lines.repeat(cell, axis=1)[:, : darkness.shape[1]].repeat(cell, axis=0)[: len(darkness)]
+    return enlarged(lines, cell, darkness.shape)
 
 
 def _without_thin(darkness: Picture, level: Picture) -> Picture:
