@@ -1,8 +1,8 @@
 """Adapt a model to one person's handwriting, from as little as one drawing.
 
 The early layers know strokes and stay as they are. Only the dense layers after them, the head, learn: from
-distorted copies of the drawings, mixed with other digits that they must go on answering as before. The early
-layers therefore run once for each picture, and teaching again without some drawings, to check it, is cheap.
+distorted copies of the drawings, mixed with reminders, other digits that they must go on answering as before.
+The early layers run once for each picture, so teaching again without some drawings, as a check, is cheap.
 """
 
 from dataclasses import dataclass, replace
@@ -22,13 +22,15 @@ from melonink.ink.augment import augment
 from melonink.model import Model
 from melonink.training.examples import DIGITS, Examples
 
-_COPIES = 40  # of each drawing, or fewer where that would make more than _MOST_COPIES
+_COPIES = 80  # of each drawing, or fewer where that would make more than _MOST_COPIES
 _MOST_COPIES = 2400
-_DISTORTION = 0.8
-_REMINDERS = 4000
-_STEPS = 150
-_NEW, _OLD = 24, 104  # copies and reminders in each step
-_RATE = 3e-4
+_HAND = 20  # this many drawings speak for a hand; one speaks only for its near likenesses
+_DISTORTION = 1.2  # of the reminders, and of the copies of a whole hand
+_BLEND = 0.5  # the most of a copy that is another digit
+_REMINDERS = 12_000
+_ROUNDS, _STEPS = 5, 60
+_BATCH, _MOST_NEW = 128, 80
+_RATE = 0.004
 _FOLDS = 3
 
 
@@ -74,33 +76,50 @@ class _Lesson:
         examples = _as_examples(model, drawings)
         self._model, self._threads = model, threads
         self._cut, self.head = _head(model.network)
-        rng = np.random.default_rng(0)
-
-        count = len(examples.labels)
-        self._labels = examples.labels
+        self._labels, count = examples.labels, len(drawings)
         self._copy_of = np.tile(np.arange(count), np.clip(_MOST_COPIES // count, 1, _COPIES))
-        seeds = rng.integers(2**64, size=len(self._copy_of), dtype=np.uint64)
-        copies = augment(examples.inputs, self._copy_of, seeds, _DISTORTION)
-        copies[:count] = examples.inputs
-        self._inputs = self.features(np.concatenate([copies, _reminders(rng)]))
-        reminded = self._inputs[len(copies) :]
-        answers = self.head.evaluate(reminded, np.zeros(len(reminded), int), threads).answers
+
+        reminders = self.features(_reminders())
+        answers = self.head.evaluate(reminders, np.zeros(len(reminders), int), threads).answers
+        self._inputs = np.concatenate(
+            [self.features(examples.inputs), self._copies(examples, reminders), reminders]
+        )
         self._targets = np.concatenate([self._labels[self._copy_of], answers])
+
+    def _copies(self, examples: Examples, others: Floats) -> Floats:
+        """What the writer might draw next: each drawing distorted, then blended with some other digit.
+
+        The blends move the boundaries between classes away from this hand, to leave room for its hasty days.
+        """
+        rng, count = np.random.default_rng(0), len(examples.labels)
+        breadth, originals = min(1, (count - 1) / (_HAND - 1)), self._copy_of[count:]
+        seeds = rng.integers(2**64, size=len(originals), dtype=np.uint64)
+        copies = self.features(
+            augment(examples.inputs, originals, seeds, _DISTORTION * (1 + 2 * breadth) / 3)
+        )
+        blend = _BLEND * breadth * rng.random((len(copies), 1), np.float32)
+        return np.asarray(copies + blend * (others[: len(copies)] - copies), np.float32)
 
     def features(self, images: NDArray[np.uint8]) -> Floats:
         """What the head is given for these pictures."""
+        shape = (len(images), *self.head.architecture.input_shape)
         if self._cut == 0:
-            return images.reshape(len(images), -1) / np.float32(255)
-        return self._model.network.activations(images, self._cut - 1, self._threads).reshape(len(images), -1)
+            return images.reshape(shape) / np.float32(255)
+        return self._model.network.activations(images, self._cut - 1, self._threads).reshape(shape)
 
     def learn(self, chosen: NDArray[np.bool_]) -> Network:
-        """The head after learning the chosen drawings."""
-        rng = np.random.default_rng(0)
-        new = rng.choice(np.flatnonzero(chosen[self._copy_of]), (_STEPS, _NEW))
-        old = rng.integers(len(self._copy_of), len(self._inputs), (_STEPS, _OLD))
-        trainer = Trainer(self.head, Optimizer("adam"), _NEW + _OLD, threads=self._threads)
-        rates = _RATE * np.linspace(1, 0, _STEPS, endpoint=False)
-        trainer.run(self._inputs, self._targets, np.hstack([new, old]).ravel(), rates)
+        """The head after learning the chosen drawings. Each round favors the reminders that are slipping."""
+        rng, first_reminder = np.random.default_rng(0), len(self._copy_of)
+        copies = np.flatnonzero(chosen[self._copy_of])
+        reminders = self._inputs[first_reminder:], self._targets[first_reminder:]
+        share = min(3 * int(chosen.sum()), _MOST_NEW)
+        trainer = Trainer(self.head, Optimizer("adam"), _BATCH, threads=self._threads)
+        for rates in np.linspace(_RATE, 0, _ROUNDS * _STEPS, endpoint=False).reshape(_ROUNDS, _STEPS):
+            need = (trainer.network().evaluate(*reminders, self._threads).losses.astype(float) + 1e-6) ** 0.4
+            old = first_reminder + rng.choice(len(need), (_STEPS, _BATCH - share), p=need / need.sum())
+            new = rng.choice(copies, (_STEPS, share))
+            new[::4] = self._copy_of[new[::4]]  # the drawings as they were drawn
+            trainer.run(self._inputs, self._targets, np.hstack([new, old]).ravel(), rates)
         return trainer.network()
 
     def check_on_drawings(self) -> Check:
@@ -148,11 +167,11 @@ def _renumbered(name: str, by: int) -> str:
     return f"{int(index) + by}.{kind}"
 
 
-def _reminders(rng: np.random.Generator) -> NDArray[np.uint8]:
-    """MNIST's training digits; one in ten has another laid across it, to recall what is no digit."""
-    images = data.mnist("train").images
-    digits = images[rng.choice(len(images), _REMINDERS, replace=False)]
-    digits[::10] = np.maximum(digits[::10], digits[1::10].transpose(0, 2, 1))
+def _reminders() -> NDArray[np.uint8]:
+    """MNIST's training digits, distorted. One in twenty is crossed by another, and so is no digit."""
+    numbers = np.arange(_REMINDERS)
+    digits = augment(data.mnist("train").images, numbers, numbers.astype(np.uint64), _DISTORTION)
+    digits[::20] = np.maximum(digits[::20], digits[1::20].transpose(0, 2, 1))
     return digits
 
 

@@ -5,7 +5,7 @@ import math
 import os
 import warnings
 from contextlib import suppress
-from typing import Any, TypeAlias
+from typing import IO, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +37,7 @@ def open_picture(source: PictureSource, name: str = "The picture") -> Picture:
     return _from_array(np.asarray(source), name)
 
 
-def _from_file(file: io.BufferedIOBase, name: str) -> Picture:
+def _from_file(file: IO[bytes], name: str) -> Picture:
     formats = _heic_format(name) if file.read(12)[4:].startswith(_HEIC_BRANDS) else _FORMATS
     try:
         with warnings.catch_warnings(action="ignore"):  # of odd metadata, and of sizes below our own limit

@@ -13,8 +13,8 @@ VISIBLE = 0.25
 
 def keep_digit(ink: Stack) -> Stack:
     """Erase, in place, all that is not part of each picture's digit."""
-    top, bottom = span((ink > VISIBLE).any(axis=2))
-    left, right = span((ink > VISIBLE).any(axis=1))
+    top, bottom = span(ink.max(axis=2) > VISIBLE)
+    left, right = span(ink.max(axis=1) > VISIBLE)
     each = np.arange(len(ink))
     # Only a box has ink in all four corners of its own outline.
     boxed = np.min([ink[each, y, x] for y in (top, bottom - 1) for x in (left, right - 1)], axis=0) > VISIBLE

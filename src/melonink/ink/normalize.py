@@ -30,7 +30,7 @@ def normalize(picture: Picture) -> Picture:
         return np.asarray(_normalize_stack(gray[None])[0])
     small = _shrink(gray)
     if (sheet := find_sheet(small)) is not None:
-        inside = Image.fromarray(sheet).resize(gray.shape[::-1])
+        inside = np.asarray(Image.fromarray(sheet).resize(gray.shape[::-1]))
         gray = np.where(inside, gray, np.uint8(np.median(small[sheet])))
         small = _shrink(gray)
     ink = _digit_on(small)
@@ -90,7 +90,7 @@ def _digit_on(gray: Picture) -> Stack:
 def _around(ink: Stack, picture: NDArray[Any]) -> NDArray[Any]:
     """The part of a picture that holds the ink, with a margin. `ink` may be of a smaller copy."""
     factor = max(picture.shape) / max(ink.shape)
-    (top, bottom), (left, right) = span(ink.any(axis=1)), span(ink.any(axis=0))
+    (top, bottom), (left, right) = span(ink.max(axis=1) > 0), span(ink.max(axis=0) > 0)
     margin = max(bottom - top, right - left) / 4 + 2
-    top, left = (max(0, int((edge - margin) * factor)) for edge in (top, left))
-    return picture[top : int((bottom + margin) * factor), left : int((right + margin) * factor)]
+    y, x = (max(0, int((edge - margin) * factor)) for edge in (top, left))
+    return picture[y : int((bottom + margin) * factor), x : int((right + margin) * factor)]

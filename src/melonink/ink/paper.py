@@ -31,7 +31,7 @@ def lift_ink(gray: NDArray[np.uint8]) -> Stack:
         inland = darkness(gray[uneven], paper_running_on(gray[uneven], reach))
         strong = dark[uneven] > 0.6 * inland.max(axis=(1, 2), keepdims=True)
         dark[uneven] = np.where(strong & plain[uneven], dark[uneven], inland)
-    ink = _above_rules(_above_noise(dark / np.float32(255)))
+    ink = _above_rules(_above_noise(np.divide(dark, 255, dtype=np.float32)))
     if (faint := ~plain.any(axis=(1, 2))).any():
         ink[faint] *= _hangs_together(ink[faint])[:, None, None]
     return ink
@@ -88,7 +88,7 @@ def _hangs_together(ink: Stack) -> NDArray[np.bool_]:
 
     def overlap(shift: int) -> Stack:
         across, down = ink[:, :, shift:] * ink[:, :, :-shift], ink[:, shift:] * ink[:, :-shift]
-        return np.asarray(across.sum(axis=(1, 2)) + down.sum(axis=(1, 2))) / 2
+        return np.asarray((across.sum(axis=(1, 2)) + down.sum(axis=(1, 2))) / 2)
 
     by_chance = overlap(4)
     return np.asarray(overlap(1) - by_chance > 0.25 * ((ink * ink).sum(axis=(1, 2)) - by_chance))

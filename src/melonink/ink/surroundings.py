@@ -38,7 +38,7 @@ def without_shadows(gray: Picture) -> Picture:
 
 def _edges(gray: Picture) -> NDArray[np.int16]:
     tone = np.pad(gray, (1, 0), "edge").astype(np.int16)
-    return np.maximum(abs(tone[1:, 1:] - tone[1:, :-1]), abs(tone[1:, 1:] - tone[:-1, 1:]))
+    return np.asarray(np.maximum(abs(np.diff(tone[1:], axis=1)), abs(np.diff(tone[:, 1:], axis=0))))
 
 
 def find_sheet(gray: Picture) -> NDArray[np.bool_] | None:
