@@ -104,7 +104,7 @@ class _Lesson:
         """What the head is given for these pictures."""
         shape = (len(images), *self.head.architecture.input_shape)
         if self._cut == 0:
-            return images.reshape(shape) / np.float32(255)
+            return np.asarray(images.reshape(shape) / np.float32(255), np.float32)
         return self._model.network.activations(images, self._cut - 1, self._threads).reshape(shape)
 
     def learn(self, chosen: NDArray[np.bool_]) -> Network:
