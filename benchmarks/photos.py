@@ -83,7 +83,8 @@ def measure(read, labels, prepare, show_misses=False):
 def rapidocr():
     from rapidocr import RapidOCR
 
-    engine = RapidOCR(params={"Global.log_level": "error"})
+    # It reads these photos better without its test for upside-down lines.
+    engine = RapidOCR(params={"Global.log_level": "error", "Global.use_cls": False})
     return lambda path: "\n".join(engine(path).txts or ())
 
 
