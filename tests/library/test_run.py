@@ -177,6 +177,20 @@ def test_a_network_that_has_yet_to_learn_is_kept_with_a_warning(digits, settings
     assert "guessing" in caplog.text
 
 
+@pytest.mark.parametrize("optimizer", ["sgd", "momentum", "rmsprop", "adam"])
+@pytest.mark.parametrize("loss", ["squared", "cross-entropy"])
+@pytest.mark.parametrize("preset", ["book", "cnn"])
+def test_a_preset_learns_with_any_optimizer_and_loss(digits, preset, loss, optimizer):
+    model = melonink.train(digits, preset=preset, loss=loss, optimizer=optimizer, epochs=2)
+    assert model.history[-1].accuracy > 0.75
+
+
+def test_a_preset_takes_other_layers_and_keeps_the_rates_that_are_given(digits):
+    assert plan(digits, preset="classic", layers="dense:8 tanh dense:8 tanh").recipe.layer_rates == ()
+    assert plan(digits, preset="classic", layers="dense:8 tanh").recipe.layer_rates == (1, 3)
+    assert plan(digits, preset="book", optimizer="adam", learning_rate=0.1).recipe.learning_rate == 0.1
+
+
 def test_ctrl_c_returns_the_work_so_far(digits, caplog):
     usual = signal.getsignal(signal.SIGINT)
     model = melonink.train(digits, recipe=SMALL, on_event=lambda _: signal.raise_signal(signal.SIGINT))

@@ -20,9 +20,12 @@ def arguments(
     """The words after `melonink`: the nearest preset, and whatever differs from it."""
 
     def changes(name: str) -> dict[str, object]:
-        base = presets.preset(name)
-        # A continued model keeps its own loss unless it is told otherwise.
-        return recipe.differences(base) | ({"loss": recipe.loss} if start else {})
+        changed = recipe.differences(presets.preset(name))
+        if start:  # a continued model keeps its own loss unless it is told otherwise
+            changed["loss"] = recipe.loss
+        if "optimizer" in changed:  # or it might bring a rate of its own
+            changed["learning_rate"] = recipe.learning_rate
+        return changed
 
     nearest = min(presets.names(), key=lambda name: len(changes(name)))
     words = ["train", *map(_path, data), "--preset", nearest]

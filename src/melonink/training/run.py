@@ -181,8 +181,7 @@ def _first_network(examples: Examples, recipe: Recipe, start: Model | None) -> N
         examples.inputs.shape[1:], hidden, len(examples.classes), recipe.loss, rejects
     )
     if start is None:
-        uniform = (recipe.start_range[0], recipe.start_range[1]) if recipe.start_range else None
-        return Network.random(architecture, random_stream(recipe, "weights"), uniform)
+        return _random_network(architecture, recipe)
     if recipe.layers != start.layers:
         raise InputError(f"The model to continue has the layers {start.layers!r}, which cannot be changed.")
     if recipe.clutter and not rejects:
@@ -190,3 +189,14 @@ def _first_network(examples: Examples, recipe: Recipe, start: Model | None) -> N
     if examples.ink != start.ink:
         raise InputError(f"The data is not in the form that the model takes; load it with ink={start.ink}.")
     return Network(architecture, start.network.tensors)
+
+
+def _random_network(architecture: Architecture, recipe: Recipe) -> Network:
+    uniform = (recipe.start_range[0], recipe.start_range[1]) if recipe.start_range else None
+    network = Network.random(architecture, random_stream(recipe, "weights"), uniform)
+    if uniform or recipe.loss != "squared":
+        return network
+    # Sigmoid outputs start at 1 / classes. From ½, all plunge together to where they are flat, and stay.
+    name = f"{architecture.weighted[-1]}.bias"
+    lowered = network.tensors[name] - np.log(architecture.classes - 1)
+    return Network(architecture, {**network.tensors, name: lowered})

@@ -1,6 +1,7 @@
 """A run from beginning to end: choose the recipe, load the data, train until done or interrupted."""
 
 import logging
+import math
 import signal
 import threading
 from collections.abc import Callable, Iterator
@@ -23,6 +24,7 @@ from melonink.training.run import Run
 from melonink.training.verdict import judge
 
 SMALL_SET = 20_000  # below this many drawings, distorting them gains more than it costs
+_PLAIN_RATES = {"sgd": 0.1, "momentum": 0.02}  # Adam and RMSProp scale each step, and need far lower rates
 
 
 def train(
@@ -70,7 +72,25 @@ def plan(
     if settings.get("augment") is True and chosen.augment:
         del settings["augment"]  # the recipe knows how strongly
     sources = [_source(part) for part in data if not isinstance(part, Dataset)]
+    if recipe is None:
+        chosen = _refitted(chosen, chosen.changed(**settings))
     return Run(dataset, chosen.changed(**settings), start, threads, sources=sources)
+
+
+def _refitted(preset: Recipe, wanted: Recipe) -> Recipe:
+    """A preset's rates suit its own optimizer and layers. Others get usual ones, unless rates are given."""
+    if preset.optimizer != wanted.optimizer:
+        preset = preset.changed(learning_rate=_usual_rate(wanted))
+    weighted = Architecture(PICTURE_SHAPE, parse_layers(wanted.layers), classes=2).weighted
+    return preset if len(preset.layer_rates) == len(weighted) else preset.changed(layer_rates=())
+
+
+def _usual_rate(recipe: Recipe) -> float:
+    """Plain steps are shorter for a small, noisy batch, and longer for the squared error's gentle slopes."""
+    if recipe.optimizer not in _PLAIN_RATES:
+        return Recipe.learning_rate
+    factor = min(1, math.sqrt((recipe.batch_size or 64) / 64)) * (5 if recipe.loss == "squared" else 1)
+    return round(_PLAIN_RATES[recipe.optimizer] * factor, 4)
 
 
 def _chosen_recipe(
