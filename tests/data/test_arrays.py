@@ -201,3 +201,19 @@ def test_signed_bytes_whether_wrapped_or_centered(tmp_path, paper, signed):
         np.testing.assert_array_equal(
             data.load(tmp_path / name).images, data.load(tmp_path / "clean.npz").images
         )
+
+
+@pytest.mark.parametrize("scale", [1, 255.0])
+@pytest.mark.parametrize("label_first", [True, False])
+def test_an_array_whose_rows_hold_their_labels(tmp_path, digits, assert_digits, label_first, scale):
+    columns = [digits.labels, digits.images.reshape(len(digits), -1) / scale]
+    np.save(tmp_path / "data.npy", np.column_stack(columns if label_first else columns[::-1]))
+    np.save(tmp_path / "x.npy", digits.images)
+    assert_digits(tmp_path / "data.npy")
+    assert data.load(tmp_path / "x.npy").labels is None
+
+
+@pytest.mark.parametrize("source", [np.zeros((2, 28, 28)), ["mnist"], None])
+def test_data_that_is_no_path_is_told_what_to_be(source):
+    with pytest.raises(InputError, match="from_arrays"):
+        data.load(source)

@@ -233,3 +233,31 @@ def test_nothing_to_read_says_why(tmp_path):
         workbook.writestr("[Content_Types].xml", "")
     with pytest.raises(InputError, match="save the sheet as CSV"):
         data.load(tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("file,label\n", "scan{at}.png,{label}\n"),
+        ("", "{label};images\\scan{at}.png\r\n"),
+        (",name,digit,writer\n", "{at},images/scan{at}.png,{label},ada\n"),
+        ("", "scan{at}.png {label}\n"),
+    ],
+)
+def test_a_list_labels_the_pictures_beside_it(tmp_path, digits, assert_digits, header, row):
+    rows = [row.format(at=at, label=label) for at, label in enumerate(digits.label_names)]
+    pictures = {f"images/scan{at}.png": png(image) for at, image in enumerate(digits.images)}
+    write(tmp_path, pictures | {"labels.csv": "".join([header, *reversed(rows)]).encode()})
+    assert_digits(tmp_path)
+    assert_digits(tmp_path / "labels.csv", *(tmp_path / name for name in pictures))
+    (tmp_path / "images/scan0.png").unlink()
+    assert "1 of the pictures" in data.load(tmp_path).warnings[0]
+    write(tmp_path, {"images/unlisted.png": png(digits.images[0])})
+    assert "unlisted.png has no label" in str(data.load(tmp_path).warnings)
+    assert len(data.load(tmp_path, labelled=False)) == len(digits)
+
+
+def test_a_list_of_answers_does_not_overrule_class_folders(tmp_path, digits, assert_digits):
+    pictures = {f"{digits.labels[at]}/scan{at}.png": png(image) for at, image in enumerate(digits.images)}
+    write(tmp_path, pictures | {"answers.csv": "".join(f"{name},5\n" for name in pictures).encode()})
+    assert_digits(tmp_path, ordered=False, warnings=1)

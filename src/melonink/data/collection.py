@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from melonink.data.dataset import Dataset, as_stored
 from melonink.data.file import File, NotDataError
-from melonink.data.formats import archive, bitmap, label_list, table
+from melonink.data.formats import archive, bitmap, label_list, name_list, table
 from melonink.data.formats.kinds import kind_of
 from melonink.data.formats.stored import Stored
 from melonink.data.names import has_picture_suffix, is_clutter, natural_order
@@ -61,6 +61,7 @@ class _Reader:
     problems: list[InputError] = field(default_factory=list)
     singles: list[Single] = field(default_factory=list)
     arrays: list[Array] = field(default_factory=list)
+    lists: list[tuple[File, name_list.NameList]] = field(default_factory=list)
 
     def add(self, file: File) -> None:
         try:
@@ -77,13 +78,17 @@ class _Reader:
                 self._add_text(file)
             elif (array := Array.declared_in(file, kind)).is_one_picture:
                 self.singles.append(Single(file, as_picture(array.read(), file.name)))
+            elif array.is_labelled_table:
+                self._keep(_interpret(table.from_array(file, array.read()), self.request))
             else:
                 self.arrays.append(array)
         except NotDataError as problem:
             self.problems.append(problem)
 
     def _add_text(self, file: File) -> None:
-        if (labels := label_list.read(file)) is not None:
+        if (listed := name_list.read(file)) is not None:
+            self.lists.append((file, listed))
+        elif (labels := label_list.read(file)) is not None:
             self.arrays.append(Array.holding(file, labels))
         elif (picture := bitmap.read(file)) is not None:
             self.singles.append(Single(file, picture))
@@ -106,6 +111,12 @@ class _Reader:
             )
         if self.singles:
             self._read_singles()
+        self.problems += [
+            NotDataError(
+                f"{file.name} lists pictures; give it with a folder of them that has no other labels."
+            )
+            for file, _ in self.lists
+        ]
 
     def _keep(self, part: Dataset) -> None:
         self.parts.append(part)
@@ -118,9 +129,25 @@ class _Reader:
         with archive.members(file, nested=self.depth > 0) as members:
             return read_folder(file.name, members, self.request, self.depth + 1)
 
+    def _find_labels(self) -> Found:
+        """A list counts only where paths give no classes: beside class folders it may hold mere answers."""
+        found = find_labels(self.singles)
+        if len(self.lists) != 1 or len(set(found.labels)) > 1:
+            return found
+        file, listed = self.lists[0]
+        labels = [name_list.label_of(single.file, listed) for single in self.singles]
+        if not any(labels):
+            return found
+        self.lists.clear()
+        absent = len(listed) - sum(map(bool, labels))
+        warnings = (f"{absent:,} of the pictures in {file.name} are missing or have no label.",) * (
+            absent > 0
+        )
+        return Found(labels, (f"A picture in each file, labelled by {file.parts[-1]}.",), warnings)
+
     def _read_singles(self) -> None:
         singles, labels = self.singles, None
-        found, notes, warnings = find_labels(singles) if self.request.labelled else Found([])
+        found, notes, warnings = self._find_labels() if self.request.labelled else Found([])
         if any(found):
             self.problems += [
                 _unlabelled(s.file.name) for s, label in zip(singles, found, strict=True) if not label

@@ -1,6 +1,7 @@
 """`load`: whatever a user names, as one data set."""
 
 import itertools
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -64,6 +65,11 @@ def _located(source: Source) -> Path | Dataset | str:
     """A path that can be read, or else the data set or the word "mnist" as it was."""
     if isinstance(source, Dataset) or (isinstance(source, str) and source == "mnist"):
         return source
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(
+            f"Data cannot be given as {type(source).__name__}; give each path as an argument of its own, "
+            "and arrays as `Dataset.from_arrays(images, labels)`."
+        )
     path = Path(source)
     with File.at(path).explained():
         if source == "" or not path.exists():

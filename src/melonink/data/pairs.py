@@ -55,6 +55,13 @@ class Array:
         return len(self.shape) == 2 and self.shape[0] != 10 and is_one_picture(*self.shape)
 
     @property
+    def is_labelled_table(self) -> bool:
+        """A row for each picture with its label at one end, as `np.save` keeps a CSV file's numbers."""
+        if len(self.shape) != 2 or self.named_as_labels:
+            return False
+        return self.shape[0] > 0 and self.shape[1] > 64 and bool(square_side(self.shape[1] - 1))
+
+    @property
     def holds_pictures(self) -> bool:
         if len(self.shape) == 2:  # a row for each picture, or one-hot labels
             return bool(square_side(self.shape[1])) and (self.shape[1] > 36 or not self.named_as_labels)
@@ -75,14 +82,15 @@ class Array:
 
 def partners(path: Path) -> list[File]:
     """The other half of the pair, if `path` is an IDX or NumPy file and a file beside it is named so."""
-    if has_picture_suffix(path.name) or not (given := _array_at(path)):
+    if has_picture_suffix(path.name) or not (given := _array_at(path)) or given.is_labelled_table:
         return []
     with given.file.explained():
         beside = sorted(other for other in path.parent.iterdir() if _set_name(other.name) == given.place[-1])
     arrays = (
         _array_at(other) for other in beside if other.is_file() and _words(other.name) != _words(path.name)
     )
-    return [array.file for array in arrays if array and array.holds_pictures != given.holds_pictures]
+    halves = (array for array in arrays if array and not array.is_labelled_table)
+    return [array.file for array in halves if array.holds_pictures != given.holds_pictures]
 
 
 def pair_up(arrays: Sequence[Array]) -> list[tuple[Array, Array | None]]:

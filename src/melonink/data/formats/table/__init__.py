@@ -4,7 +4,7 @@
 turns the cells into arrays. What the numbers mean is not particular to tables: see `data.pixels`.
 """
 
-from melonink.data.formats.table.parse import read
+from melonink.data.formats.table.parse import from_array, read
 from melonink.data.formats.table.writing import write
 
-__all__ = ["read", "write"]
+__all__ = ["from_array", "read", "write"]

@@ -25,6 +25,7 @@ Batch = Sequence[tuple[int, str]]
 """Rows, as their line numbers and text."""
 
 _CHARACTERS_AT_ONCE = 500_000
+_CELLS_TO_JUDGE = 200_000
 
 
 def read(file: File) -> Stored:
@@ -48,9 +49,27 @@ def read(file: File) -> Stored:
     if done != count:
         raise InputError(f"{file.name} changed while it was read; try again once it is complete.")
     pixels, scale = as_bytes(pixels, lambda index: f"{file.name}, line {rows.line_number_of(index)}")
+    notes = (*_describe(rows, columns), *scale)
+    return Stored(file, pixels, np.array(labels, object) if labels else None, notes, _doubts(file, columns))
+
+
+def from_array(file: File, values: NDArray[Any]) -> Stored:
+    """A table that is numbers already, with one column more than a picture has pixels."""
+    sample = values[:: 1 + values.size // _CELLS_TO_JUDGE].astype(str).tolist()
+    columns = find_columns(Sample(file.name, None, sample))
+    labels = values[:, columns.label[0]] if columns.label else None
+    notes = (
+        "An array with a picture in each row.",
+        *(f"The label is column {at + 1}." for at in columns.label),
+    )
+    return Stored(
+        file, values[:, columns.pixels.start : columns.pixels.stop], labels, notes, _doubts(file, columns)
+    )
+
+
+def _doubts(file: File, columns: Columns) -> tuple[str, ...]:
     assumed = f"Both ends of {file.name} are zeros, so the first column was taken for the label."
-    notes, warnings = (*_describe(rows, columns), *scale), (assumed,) if columns.assumed else ()
-    return Stored(file, pixels, np.array(labels, object) if labels else None, notes, warnings)
+    return (assumed,) if columns.assumed else ()
 
 
 def _batches(rows: Rows, count: int) -> Iterator[Batch]:
