@@ -79,8 +79,15 @@ def test_a_long_curve_stays_short_and_keeps_its_mean(start, watch, workspace):
     assert all(each["size"] > 0 for each in frame["progress"]["gradients"])
 
 
-def test_a_run_that_diverges_says_so_and_makes_way_for_the_next(start, watch, workspace):
-    start(optimizer="sgd", learning_rate=1e20)
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"optimizer": "sgd", "learning_rate": 1e20},
+        {"layers": "dense:16 sigmoid", "loss": "squared", "optimizer": "adam", "learning_rate": 100},
+    ],
+)
+def test_a_run_that_diverges_says_so_and_makes_way_for_the_next(start, watch, workspace, settings):
+    start(**settings)
     assert "lower the learning rate" in watch()["error"]
     assert workspace.models.list() == []
     start(epochs=1)

@@ -14,7 +14,7 @@ from typing import Literal
 
 from melonink.errors import InputError
 from melonink.model import Model
-from melonink.training import Checkpoint, Progress, Run
+from melonink.training import Checkpoint, Progress, Run, judge
 
 Command = Literal["pause", "resume", "step", "stop"]
 State = Literal["preparing", "running", "paused", "finished", "stopped", "failed"]
@@ -94,6 +94,8 @@ class LiveRun:
             run = plan()
             self.glimpse = Glimpse(notes=run.notes)
             checkpoint = self._train(run)
+            if run.done:
+                judge(run)
             ended = replace(self.glimpse, state="finished" if run.done else "stopped")
             saved_as = keep(ended) if ended.model else None
             if checkpoint:
