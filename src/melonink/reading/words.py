@@ -44,10 +44,6 @@ def lookalikes(guesses: list[Guess], letters: list[Mark], line: Line) -> Iterato
     """The o, l and S of a word pass for digits. A number with a letter or two, like 508R or 5kg, stays."""
     of = {guess.mark: guess for guess in guesses}
     words = _words(sorted([*of, *letters], key=lambda mark: mark.x), line)
-    sure = [guess.mark for guess in guesses if guess.confidence >= SURE]
-    if len(sure) < len(of) + len(letters) and all(mark.is_bare_stroke for mark in sure) and _count_up(words):
-        yield from guesses
-        return
     is_prose = sum(mark.width for mark in letters) > 0.4 * sum(mark.width for mark in of)
     for word in words:
         lettering = min(4, sum(max(1, mark.width / mark.height - 0.3) for mark in word if mark not in of))
@@ -60,11 +56,6 @@ def lookalikes(guesses: list[Guess], letters: list[Mark], line: Line) -> Iterato
             inside = 0 < index < len(runs) - 1
             if (lettering or is_prose) and evidence < max(0, lettering - 0.6) + inside:
                 yield from (of[mark] for mark in run)
-
-
-def _count_up(words: list[list[Mark]]) -> bool:
-    """Whether a line starts as Roman numerals do: I, II, III."""
-    return [len(word) for word in words[:3]] == [1, 2, 3]
 
 
 def _evidence(guess: Guess, tallest: int, is_prose: bool) -> float:
