@@ -169,6 +169,20 @@ def test_a_network_that_the_rate_has_killed_is_not_handed_back(digits, layers, l
         melonink.train(digits, recipe=SMALL, layers=layers, loss=loss, optimizer=optimizer, learning_rate=100)
 
 
+@pytest.mark.parametrize("rate", [1e3, 1e30])
+def test_a_last_step_that_wrecks_the_network_is_noticed(digits, rate):
+    with pytest.raises(DivergedError, match="lower the learning rate"):
+        melonink.train(digits, recipe=SMALL, layers="", learning_rate=rate, batch_size=0, epochs=1)
+
+
+@pytest.mark.parametrize("loss", ["squared", "cross-entropy"])
+@pytest.mark.parametrize("epochs", [1, 10])
+@pytest.mark.parametrize("layers", ["dense:1 sigmoid", "dense:3 sigmoid", "dense:4 sigmoid " * 3])
+def test_a_network_that_is_only_too_narrow_or_deep_is_kept(drawings, layers, epochs, loss):
+    model = melonink.train(drawings, preset="book", layers=layers, epochs=epochs, loss=loss)
+    assert len(model.history) == epochs
+
+
 @pytest.mark.parametrize("settings", [{"learning_rate": 1e-6}, {"start_range": [0, 1]}, {"batch_size": 0}])
 def test_a_network_that_has_yet_to_learn_is_kept_with_a_warning(digits, settings, caplog):
     melonink.train(digits, preset="book", epochs=1)
