@@ -112,6 +112,11 @@ def png(picture):
     return file.getvalue()
 
 
+def test_an_open_file_is_read_like_its_bytes(written):
+    picture = written("5")
+    assert np.array_equal(open_picture(io.BytesIO(png(picture))), picture)
+
+
 def declaring(side):
     content = png(np.zeros((1, 1), np.uint8))
     header = b"IHDR" + struct.pack(">II", side, side) + content[24:29]

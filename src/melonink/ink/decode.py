@@ -17,7 +17,7 @@ from melonink.limits import MAX_PIXELS
 Picture: TypeAlias = NDArray[np.uint8]
 """Upright and opaque: (height, width) for gray, (height, width, 3) for color."""
 
-PictureSource: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | NDArray[Any]
+PictureSource: TypeAlias = str | os.PathLike[str] | bytes | IO[bytes] | Image.Image | NDArray[Any]
 
 # Pillow knows many more formats, and hands some of them to other programs.
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "PPM")
@@ -26,12 +26,14 @@ _HEIC_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
 
 
 def open_picture(source: PictureSource, name: str = "The picture") -> Picture:
-    """Decode a path, a file's bytes, a PIL image or an array. Errors call it `name` unless it is a path."""
+    """Decode a path, a file or its bytes, a PIL image or an array. Errors call all but a path `name`."""
     if isinstance(source, str | os.PathLike):
         with open(source, "rb") as file:  # noqa: PTH123
             return _from_file(file, os.fspath(source))
     if isinstance(source, bytes):
         return _from_file(io.BytesIO(source), name)
+    if hasattr(source, "read"):
+        return _from_file(io.BytesIO(source.read()), name)
     if isinstance(source, Image.Image):
         return _from_image(source, name)
     return _from_array(np.asarray(source), name)
