@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ _FEWEST_PIXELS = SMALLEST_SIDE**2
 _LINES_TO_JUDGE = 25
 _CELLS_IN_SAMPLE = 200_000
 _LONGEST_CELL = 100
+# A few short cells, one cell with all the pixels as `0 0 255 …` or `[0, 0, 255, …]`, and a few more.
+_PACKED = re.compile(r'((?:[^,]{0,40},){0,3})"?(\[[-+.\de, ]{40,}\]|[-+.\de ]{40,})"?((?:,[^,]{0,40}){0,3})')
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,8 @@ def _filled_lines(file: File, encoding: str) -> Iterator[tuple[int, str]]:
         line = line.rstrip("\n\t ;,|\x1a")
         if line.startswith('"') and line.find('"', 1) == len(line) - 1:  # Excel took the row for one cell
             line = line[1:-1]
+        if " " in line and "," in line and (packed := _PACKED.fullmatch(line)):
+            line = packed[1] + ",".join(re.findall(r"[^][, ]+", packed[2])) + packed[3]
         if line.strip('"\t ;,'):
             yield line_number, line
 
