@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
@@ -86,7 +88,7 @@ def test_a_correction_makes_a_new_model_shows_before_and_after_and_can_be_undone
 ):
     bundled = DEFAULT_MODEL.read_bytes()
     draw(page, [[(0.38, 0.27), (0.56, 0.2), (0.56, 0.21), (0.48, 0.8)]])
-    answer(page).not_to_be_empty()
+    expect(page.locator("[aria-busy=false] .recognize-label")).to_have_text(re.compile("[17]"))
     other = "7" if page.locator(".recognize-label").inner_text() == "1" else "1"
     page.get_by_role("button", name=f"No, that is a {other}").click()
     expect(page.get_by_role("row", name="Your other drawings (30)")).to_be_visible()

@@ -27,6 +27,7 @@ export async function mount(root, signal) {
     const slow = setTimeout(answer.showWait, SLOW_MS);
     const found = await (asked.picture ? post("recognize", asked) : Promise.resolve(null)).finally(() => clearTimeout(slow));
     answer.show(picker.current().classes, found);
+    answer.setAttribute("aria-busy", String(asked.pen_down)); // a screen reader waits for the pen to lift
     teaching.offer(asked.picture);
     inside.show({ model: asked.model, picture: found?.seen ?? null });
   });
