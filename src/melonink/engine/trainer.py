@@ -50,10 +50,10 @@ class Trainer:
 
     @property
     def steps_per_call(self) -> int:
-        """Steps that take under a tenth of a second, so that the caller can show progress and heed Ctrl-C."""
+        """Steps that take about a tenth of a second, so that the caller can show progress and heed Ctrl-C."""
         update = sum(self.architecture.parameter_counts) * (1 if self.batch_size == 1 else 8)
         work = self.batch_size * (self.architecture.multiply_adds + 20_000) + update
-        return int(np.clip(2_000_000_000 // work, 1, MOST_STEPS))
+        return int(np.clip(4_000_000_000 // work, 1, MOST_STEPS))
 
     def run(self, x: ArrayLike, labels: ArrayLike, order: ArrayLike, rates: ArrayLike) -> Outcome:
         """Train on x[order] in batches, with a learning rate for each. The last batch may be short.
