@@ -71,6 +71,7 @@ class Model:
 
     def recognize_all(self, images: NDArray[np.uint8], threads: int | None = None) -> list[Recognition]:
         """The answers for (n, 28, 28) pictures that are already prepared, such as a data set's."""
+        images = np.asarray(images)
         probabilities, rejection = self.network.score(images, threads)
         if np.isnan(probabilities).any():
             raise InputError("The model's weights are so large that its sums overflow; train it anew.")

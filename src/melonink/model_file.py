@@ -61,7 +61,7 @@ def decode(content: bytes, name: str, make: "type[Model]") -> "Model":
         raise InputError(f"{name} cannot be used as a model: {reason[0].lower()}{reason[1:]}") from None
     except _SIGNS_OF_DAMAGE as error:
         raise InputError(
-            f"{name} is damaged or is no melonink model; copy it again, or train anew."
+            f"{name} is damaged or is not a melonink model; copy it again, or train anew."
         ) from error
 
 

@@ -53,7 +53,7 @@ def test_shapes_and_counts():
         ("dense:64 pool", "Layer 2, pool, is given 64 values, but it needs a picture"),
         ("dense:999999999999", "parameters and the limit"),
         ("conv:40000:1 pool:28", "values an example and the limit"),
-        ("conv:1:6000:same", "values an example and the limit"),
+        ("conv:1:4600:same", "values an example and the limit"),
         ("relu " * 101, "101 layers"),
     ],
 )

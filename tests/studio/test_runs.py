@@ -83,7 +83,7 @@ def test_a_long_curve_stays_short_and_keeps_its_mean(start, watch, workspace):
     "settings",
     [
         {"optimizer": "sgd", "learning_rate": 1e20},
-        {"layers": "dense:16 sigmoid", "loss": "squared", "optimizer": "adam", "learning_rate": 100},
+        {"layers": "dense:16 sigmoid", "optimizer": "adam", "learning_rate": 1000, "batch_size": 1},
     ],
 )
 def test_a_run_that_diverges_says_so_and_makes_way_for_the_next(start, watch, workspace, settings):
