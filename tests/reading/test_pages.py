@@ -138,6 +138,13 @@ def test_a_doubtful_digit_is_flagged_and_kept(model, write):
     assert [(digit.label, digit.doubtful) for digit in digits] == [("2", False), ("7", True), ("3", False)]
 
 
+@pytest.mark.parametrize("height", [24, 36])
+def test_small_writing_that_fills_a_large_page(model, write, height):
+    rows = np.random.default_rng(0).integers(10, size=(40, 60))
+    page = write("\n".join("".join(map(str, row)) for row in rows), height=height)
+    assert abs(len(model.read(page.photo()).digits) - rows.size) < 0.02 * rows.size
+
+
 def test_a_long_page_keeps_its_order(model, write):
     rows = np.random.default_rng(0).integers(10_000, 100_000, (10, 4))
     text = "\n".join(" ".join(map(str, row)) for row in rows)

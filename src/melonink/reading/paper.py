@@ -14,6 +14,7 @@ from melonink.reading.pen import Pen, find_pen
 _MOST_PIXELS = 3_300_000  # a 12-megapixel photo at half its size
 _LEAST_PIXELS = 1_000_000  # there may be finer writing than the pen that was measured
 _SURVEY_PIXELS = 300_000
+_SMALL_PRINT = 4  # digits that only a close look shows; fewer may be grain
 _STROKE = 4.5  # the width, in pixels, to which strokes are scaled if the picture's size allows
 
 
@@ -41,7 +42,10 @@ def flatten(picture: Picture, judge: Judge) -> Sheet:
     image = Image.fromarray(picture)
     if (factor := math.ceil(math.sqrt(image.width * image.height / _MOST_PIXELS))) > 1:
         image = image.reduce(factor)
-    gray, pen = _inspect(image, judge)
+    gray, pen = _inspect(image, judge, _SURVEY_PIXELS)
+    if not pen.digits and image.width * image.height > _SURVEY_PIXELS:  # too fine for a coarse look?
+        closer = _inspect(image, judge, _MOST_PIXELS)
+        gray, pen = closer if closer[1].digits >= _SMALL_PRINT else (gray, pen)
     stroke = pen.width
     pixels = gray.width * gray.height
 
@@ -63,20 +67,20 @@ def flatten(picture: Picture, judge: Judge) -> Sheet:
     return Sheet(paper, sweep.darkness(light, paper), stroke, margin)
 
 
-def _inspect(image: Image.Image, judge: Judge) -> tuple[Image.Image, Pen]:
+def _inspect(image: Image.Image, judge: Judge, pixels: int) -> tuple[Image.Image, Pen]:
     """The picture in gray with dark ink, and its pen.
 
     Where the tones leave it open whether the ink is dark or light, the side that shows more digits wins,
     and on a tight crop the side that covers less.
     """
     gray = image.convert("L")
-    survey = _survey(gray)
+    survey = _survey(gray, pixels)
     odds, tones = _light_over_dark(survey), np.asarray(survey)
     mostly_dark = bool(tones.mean() < tones.min() / 2 + tones.max() / 2)
     findings = []
     for is_light in [odds > 1, odds <= 1] if 1 / 6 < odds < 6 else [odds > 1]:
         dark = _with_dark_ink(image, gray, is_light)
-        pen = find_pen(np.asarray(_survey(dark)), judge)
+        pen = find_pen(np.asarray(_survey(dark, pixels)), judge)
         merit = pen.digits + 0.5 * (pen.fills and is_light == mostly_dark)
         findings.append((merit, dark, replace(pen, width=pen.width * max(gray.size) / max(survey.size))))
     return max(findings, key=lambda finding: finding[0])[1:]
@@ -105,5 +109,5 @@ def _light_over_dark(small: Image.Image) -> float:
     return odds(1 / 80) ** 2 * odds(1 / 12) / 2
 
 
-def _survey(gray: Image.Image) -> Image.Image:
-    return gray.reduce(math.ceil(math.sqrt(gray.width * gray.height / _SURVEY_PIXELS)))
+def _survey(gray: Image.Image, pixels: int) -> Image.Image:
+    return gray.reduce(math.ceil(math.sqrt(gray.width * gray.height / pixels)))
