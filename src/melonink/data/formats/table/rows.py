@@ -26,6 +26,8 @@ class Rows:
 
     file: File
     encoding: str
+    packed: bool
+    """Whether one cell holds all the pixels."""
     separator: str
     width: int
     header: tuple[str, ...] | None
@@ -36,7 +38,7 @@ class Rows:
     def __iter__(self) -> Iterator[tuple[int, str]]:
         """The line number and text of each row. Comments, and the header where it repeats, are no rows."""
         above = set()
-        for line_number, line in _filled_lines(self.file, self.encoding):
+        for line_number, line in _filled_lines(self.file, self.encoding, self.packed):
             if line_number < self.first_line:
                 above.add(line)
             elif not line.startswith("# ") and line not in above:
@@ -68,6 +70,11 @@ def open_rows(file: File) -> Rows:
     head = dict(itertools.islice(_filled_lines(file, encoding), _LINES_TO_JUDGE))
     if not head:
         raise NotDataError(f"{file.name} has only blank lines; save it again.")
+    packed = 2 * sum("," in line and bool(_PACKED.fullmatch(line)) for line in head.values()) > max(
+        len(head) - 1, 1
+    )
+    if packed:
+        head = dict(itertools.islice(_filled_lines(file, encoding, packed), _LINES_TO_JUDGE))
     separator = find_separator(list(head.values()))
     cells = {at: split(line.removeprefix("# "), separator) for at, line in head.items()}
     widths = Counter(len(row) for row in cells.values() if len(row) >= _FEWEST_PIXELS)
@@ -79,17 +86,18 @@ def open_rows(file: File) -> Rows:
     # R leaves the column of row names out of its header; a longer header ends in names of empty columns.
     named = next((at for at in above if width - 1 <= len(cells[at]) <= width + 2), None)
     header = None if named is None else ("", *cells[named][:width])[-width:]
-    return Rows(file, encoding, separator, width, header, first, tuple(at for at in above if at != named))
+    titles = tuple(at for at in above if at != named)
+    return Rows(file, encoding, packed, separator, width, header, first, titles)
 
 
-def _filled_lines(file: File, encoding: str) -> Iterator[tuple[int, str]]:
+def _filled_lines(file: File, encoding: str, packed: bool = False) -> Iterator[tuple[int, str]]:
     """Lines without trailing separators, which leaves nothing of a spreadsheet's blank row."""
     for line_number, line in text.lines(file, encoding):
         line = line.rstrip("\n\t ;,|\x1a")
         if line.startswith('"') and line.find('"', 1) == len(line) - 1:  # Excel took the row for one cell
             line = line[1:-1]
-        if " " in line and "," in line and (packed := _PACKED.fullmatch(line)):
-            line = packed[1] + ",".join(re.findall(r"[^][, ]+", packed[2])) + packed[3]
+        if packed and (parts := _PACKED.fullmatch(line)):
+            line = parts[1] + ",".join(re.findall(r"[^][, ]+", parts[2])) + parts[3]
         if line.strip('"\t ;,'):
             yield line_number, line
 
