@@ -98,6 +98,10 @@ def test_a_seed_gives_the_same_model_at_any_thread_count(problem, batch_size):
     alone = trained(network, x, labels, Optimizer(), batch_size, seed=5, threads=1)
     for threads in (2, 3, 8):
         assert_same(alone, trained(network, x, labels, Optimizer(), batch_size, seed=5, threads=threads))
+    trainer = Trainer(network, Optimizer(), batch_size, seed=5, threads=3)
+    for trainer.resting, order in zip((1, 5), np.split(np.arange(700), [batch_size]), strict=True):
+        trainer.run(x, labels, order, 0.01)
+    assert_same(alone, trainer.network().tensors)
     reseeded = trained(network, x, labels, Optimizer(), batch_size, seed=6)
     assert not np.array_equal(alone["0.weight"], reseeded["0.weight"])
 

@@ -90,9 +90,9 @@ class Parallel:
         self._calls, self._tasks = _Calls(calls), np.array(tasks, np.int64)
         self._jobs = [new_job(plan) for _ in range(threads)]
 
-    def run(self, batches: Table, **examples: np.ndarray) -> None:
-        threads = len(self._jobs)
-        waiting = [(replace(job, **examples), number / threads) for number, job in enumerate(self._jobs)]
+    def run(self, batches: Table, resting: int, **examples: np.ndarray) -> None:
+        threads = max(1, len(self._jobs) - resting)
+        waiting = [(replace(job, **examples), n / threads) for n, job in enumerate(self._jobs[:threads])]
         counters = np.zeros((1 + len(self._tasks)) * LINE, np.int64)
 
         def work() -> None:

@@ -40,6 +40,8 @@ class Trainer:
         self.architecture = architecture = network.architecture
         _check(architecture, optimizer, batch_size)
         self.batch_size, self._seed, self._age = batch_size, seed % 2**31, 0
+        self.resting = 0
+        """Threads that leave their cores to others for now. One always works."""
         self._plan = plan = _new_plan(architecture, optimizer, batch_size)
         x, z = wire(plan, architecture, network.tensors)
         add_feed(plan, x, add_loss(plan, architecture.loss, architecture.classes, z))
@@ -78,6 +80,7 @@ class Trainer:
             batches = self._batches(len(chosen[part]), step_rates[step : step + MOST_STEPS])
             self._program.run(
                 batches,
+                self.resting,
                 order=chosen[part],
                 losses=outcome.losses[part],
                 answers=outcome.answers[part],

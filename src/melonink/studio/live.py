@@ -22,6 +22,7 @@ State = Literal["preparing", "running", "paused", "finished", "stopped", "failed
 CURVE_POINTS = 200
 GLIMPSE_SECONDS = 0.25
 LONG_RUN_SECONDS = 20
+ROOM_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class LiveRun:
     ) -> None:
         self.command, self._folder = command, folder
         self.glimpse = Glimpse()
+        self._room_until = 0.0
         self._commands: queue.SimpleQueue[Command] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._live, args=(plan, keep), daemon=True)
         self.send("step" if paused else "resume")
@@ -84,6 +86,10 @@ class LiveRun:
 
     def send(self, command: Command) -> None:
         self._commands.put(command)
+
+    def make_room(self) -> None:
+        """Leave a core to the pad for a moment. The model comes out the same."""
+        self._room_until = time.perf_counter() + ROOM_SECONDS
 
     def finish(self) -> None:
         self.send("stop")
@@ -127,6 +133,7 @@ class LiveRun:
                 continue
             if command != "pause":
                 began = time.perf_counter()
+                run.trainer.resting = int(began < self._room_until)
                 progress = run.advance(1 if command == "step" else stride)
                 seconds += time.perf_counter() - began
                 _extend(curve, progress, run.recipe.epochs)

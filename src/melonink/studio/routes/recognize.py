@@ -31,6 +31,8 @@ class Question(BaseModel):
 @router.post("")
 def recognize(question: Question, studio: CurrentStudio) -> Json:
     model = studio.model(question.model)
+    if studio.live:
+        studio.live.make_room()
     if not question.pen_down:
         return _answer(model.recognize(question.picture))
     # Counting the digits can wait until the pen is up. One thread never queues behind a training run.
