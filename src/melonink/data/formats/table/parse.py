@@ -39,8 +39,12 @@ def read(file: File) -> Stored:
     labels: list[str] = []
     done = 0
     for batch in _batches(rows, count):
-        values, others = _parse_fast(rows, columns, batch) or _parse_by_cell(rows, columns, batch)
-        if pixels.dtype == np.uint8 and not _fits_bytes(values):
+        values, others = (
+            _parse_fast(rows, columns, batch, np.uint8)
+            or _parse_fast(rows, columns, batch, np.float32)
+            or _parse_by_cell(rows, columns, batch)
+        )
+        if pixels.dtype == np.uint8 != values.dtype and not _fits_bytes(values):
             pixels = pixels.astype(np.float32)
         pixels[done : done + len(batch)] = values[:, order] if order else values
         done += len(batch)
@@ -83,15 +87,16 @@ def _batches(rows: Rows, count: int) -> Iterator[Batch]:
         yield batch
 
 
-def _parse_fast(rows: Rows, columns: Columns, batch: Batch) -> tuple[NDArray[Any], NDArray[Any]] | None:
-    """The pixels, and the other cells as text; None if any row is not plain."""
+def _parse_fast(
+    rows: Rows, columns: Columns, batch: Batch, kind: type
+) -> tuple[NDArray[Any], NDArray[Any]] | None:
+    """The pixels, and the other cells as text; None unless every pixel is a plain number of this kind."""
     lines = [line for _, line in batch]
-    plain = not "".join(lines).encode().translate(None, b"0123456789 " + rows.separator.encode())
     if rows.separator != "," and lines[0].count(",") > 1:  # decimal commas
         lines = [line.replace(",", ".") for line in lines]
     fields = [
         ("before", object, (columns.pixels.start,)),
-        ("pixels", np.int32 if plain else np.float32, (len(columns.pixels),)),
+        ("pixels", kind, (len(columns.pixels),)),
         ("after", object, (rows.width - columns.pixels.stop,)),
     ]
     try:

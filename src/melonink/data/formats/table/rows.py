@@ -37,10 +37,10 @@ class Rows:
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
         """The line number and text of each row. Comments, and the header where it repeats, are no rows."""
-        above = set()
+        above = []
         for line_number, line in _filled_lines(self.file, self.encoding, self.packed):
             if line_number < self.first_line:
-                above.add(line)
+                above.append(line)
             elif not line.startswith("# ") and line not in above:
                 yield line_number, line
 
