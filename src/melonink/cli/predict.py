@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from melonink.cli import options, terminal
-from melonink.errors import InputError
 
 if TYPE_CHECKING:
     from melonink.model import Model
@@ -27,18 +26,15 @@ def predict(
     """
     from melonink.model import load
 
-    model, failed = load(model_path), False
-    for file in terminal.track([file for name in files for file in _pictures_or_itself(name)], "Recognizing"):
-        try:
-            for sources, answers in _answers(model, file):
-                terminal.say("\n".join(map(_json_line if as_json else _line, sources, answers)))
-        except BrokenPipeError:  # as under `| head`; Typer ends quietly
-            raise
-        except (InputError, OSError) as error:
-            terminal.complain(error)
-            failed = True
-    if failed:
-        raise typer.Exit(1)
+    model = load(model_path)
+
+    def answer(file: str) -> None:
+        for sources, answers in _answers(model, file):
+            terminal.say("\n".join(map(_json_line if as_json else _line, sources, answers)))
+
+    terminal.answer_each(
+        [file for name in files for file in _pictures_or_itself(name)], answer, "Recognizing"
+    )
 
 
 def _pictures_or_itself(name: str) -> list[str]:

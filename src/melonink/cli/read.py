@@ -36,30 +36,25 @@ def read(
     def pictures_in(folder: str) -> list[str]:
         return list(filter(has_picture_suffix, options.files_in(folder)))
 
-    model, failed = load(model_path), False
+    model = load(model_path)
     if annotate:
         files.check_writable(annotate / "new")
     sources = [source for image in images for source in pictures_in(image) or [image]]
-    for source in terminal.track(sources, "Reading"):
-        try:
-            if Path(source).is_dir():
-                raise InputError(f"{source} holds no pictures; name a folder of PNG or JPEG files.")
-            picture = open_picture(source)
-            reading = model.read(picture)
-            if as_json:
-                terminal.say_json({"source": source, **reading.to_dict()})
-            else:
-                terminal.say(f"{source}:\n{reading.text}\n" if sources != images[:1] else reading.text)
-                terminal.note(*(f"{source}: {remark}" for remark in _remarks(reading)))
-            if annotate:
-                files.create_new(annotate, Path(source).stem, ".jpg", as_jpeg(annotated(picture, reading)))
-        except BrokenPipeError:
-            raise
-        except (InputError, OSError) as error:
-            terminal.complain(error)
-            failed = True
-    if failed:
-        raise typer.Exit(1)
+
+    def answer(source: str) -> None:
+        if Path(source).is_dir():
+            raise InputError(f"{source} holds no pictures; name a folder of PNG or JPEG files.")
+        picture = open_picture(source)
+        reading = model.read(picture)
+        if as_json:
+            terminal.say_json({"source": source, **reading.to_dict()})
+        else:
+            terminal.say(f"{source}:\n{reading.text}\n" if sources != images[:1] else reading.text)
+            terminal.note(*(f"{source}: {remark}" for remark in _remarks(reading)))
+        if annotate:
+            files.create_new(annotate, Path(source).stem, ".jpg", as_jpeg(annotated(picture, reading)))
+
+    terminal.answer_each(sources, answer, "Reading")
 
 
 def _remarks(reading: "Reading") -> Iterator[str]:

@@ -3,8 +3,12 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeVar
+
+import typer
+
+from melonink.errors import InputError
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -46,6 +50,21 @@ def console(stderr: bool = False) -> "Console":
     from rich.console import Console
 
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def answer_each(files: Sequence[str], answer: Callable[[str], None], description: str) -> None:
+    """A file that cannot be used is reported, the others are answered, and the exit status is then 1."""
+    failed = False
+    for file in track(files, description):
+        try:
+            answer(file)
+        except BrokenPipeError:  # as under `| head`; Typer ends quietly
+            raise
+        except (InputError, OSError) as error:
+            complain(error)
+            failed = True
+    if failed:
+        raise typer.Exit(1)
 
 
 def track(items: Sequence[Item], description: str) -> Iterable[Item]:
