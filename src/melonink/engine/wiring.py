@@ -10,7 +10,6 @@ from melonink.engine.kernels import conv_ink
 from melonink.engine.kernels.activation import add_activation
 from melonink.engine.kernels.batchnorm import add_batchnorm
 from melonink.engine.kernels.conv import add_conv
-from melonink.engine.kernels.conv_ink import add_conv_ink
 from melonink.engine.kernels.conv_pool import add_conv_pool
 from melonink.engine.kernels.dense import add_dense
 from melonink.engine.kernels.dropout import add_dropout
@@ -50,9 +49,10 @@ def wire(
         following = waiting[between][0] if between < len(waiting) else None
         if isinstance(layer, Conv) and isinstance(following, Pool):
             del waiting[between]
-            x = (add_conv_ink if conv_ink.applies(x) else add_conv_pool)(plan, layer, following, source, x)
+            add = conv_ink.add_conv_ink if conv_ink.applies(x) else add_conv_pool
+            x = add(plan, layer, following, source, x)
         elif isinstance(layer, Conv) and conv_ink.applies(x):
-            x = add_conv_ink(plan, layer, Pool(1), source, x)
+            x = conv_ink.add_conv_ink(plan, layer, Pool(1), source, x)
         elif isinstance(layer, Activation) and isinstance(following, Pool):
             waiting[: between + 1] = [waiting[between], (layer, source), *waiting[:between]]
         else:

@@ -139,12 +139,14 @@ def _adjacent(taps: Ints) -> int:
 @inner
 def _sparse(layer: DenseBuffers, x_rows: Ints) -> bool:
     """Whether skipping the zeros pays, going by the first examples."""
+    if len(layer.pieces) <= 2:  # a row of w this short takes less time than listing its input
+        return False
     sample, zero = x_rows[:4], zeros()
     for n in range(len(sample)):
         for t in range(0, len(layer.slots), LANES):
             zero += load(layer.x, at(sample, n) + t) == 0
     nonzero = len(sample) * len(layer.slots) - total(zero)
-    return bool(len(layer.pieces) > 2 and nonzero < SPARSE * len(sample) * len(layer.taps))
+    return bool(nonzero < SPARSE * len(sample) * len(layer.taps))
 
 
 def add_dense(plan: Plan, layer: Dense, source: Source, x: Signal) -> Signal:

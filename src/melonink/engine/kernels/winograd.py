@@ -119,7 +119,7 @@ def pays(x: Signal, y: Signal, size: int) -> bool:
     """Whether it saves a quarter of the products, and those are long enough to be worth the mixing."""
     height, points = y.shape[0], BAND + size - 1
     saves = -(-height // BAND) * points <= 0.75 * height * size
-    return saves and points <= MOST and height >= BAND and x.pitch > 1 and size * x.shape[2] >= 32
+    return saves and points <= MOST and height >= BAND and size * x.shape[2] >= 32
 
 
 def add_forward(plan: Plan, x: Signal, y: Signal, size: int, w: Floats, bias: Floats) -> Call:
