@@ -12,28 +12,28 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from melonink.data import Dataset as Dataset
-    from melonink.diagnosis import diagnose as diagnose
+    from melonink.diagnosis.evaluation import evaluate as evaluate
+    from melonink.diagnosis.findings import diagnose as diagnose
     from melonink.errors import InputError as InputError
-    from melonink.evaluation import evaluate as evaluate
     from melonink.interop.classifier import MeloninkClassifier as MeloninkClassifier
     from melonink.model import Model as Model
+    from melonink.model import Recognition as Recognition
     from melonink.model import load as load
     from melonink.presets import preset as preset
-    from melonink.progress_bar import ProgressBar as ProgressBar
     from melonink.recipe import Recipe as Recipe
-    from melonink.recognition import Recognition as Recognition
     from melonink.training import train as train
+    from melonink.training.progress_bar import ProgressBar as ProgressBar
 
 _HOMES = {
     "Dataset": "data",
     "InputError": "errors",
     "MeloninkClassifier": "interop.classifier",
     "Model": "model",
-    "ProgressBar": "progress_bar",
+    "ProgressBar": "training.progress_bar",
     "Recipe": "recipe",
-    "Recognition": "recognition",
-    "diagnose": "diagnosis",
-    "evaluate": "evaluation",
+    "Recognition": "model",
+    "diagnose": "diagnosis.findings",
+    "evaluate": "diagnosis.evaluation",
     "load": "model",
     "preset": "presets",
     "train": "training",

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 import melonink
-from melonink import Dataset, neighbors
-from melonink.diagnosis import MOST_SHOWN, mislabelled
-from melonink.report import render
+from melonink import Dataset
+from melonink.diagnosis import neighbors
+from melonink.diagnosis.findings import MOST_SHOWN, mislabelled
+from melonink.diagnosis.report import render
 
 
 @pytest.mark.parametrize("names", ["0123456789", "abcdefghij"], ids=["digits", "other classes"])

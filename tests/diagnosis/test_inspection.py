@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from melonink import inspection
+from melonink.diagnosis import inspection
 from melonink.engine.architecture import Architecture
 from melonink.engine.layers import parse_layers
 from melonink.engine.network import Network

@@ -5,7 +5,7 @@ import nbformat
 import pytest
 
 import melonink
-from melonink import progress_bar
+from melonink.training import progress_bar
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 import melonink
 from melonink import Dataset, data
-from melonink.report import write_report
+from melonink.diagnosis.report import write_report
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

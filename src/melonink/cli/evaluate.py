@@ -8,8 +8,8 @@ import typer
 from melonink.cli import options, terminal
 
 if TYPE_CHECKING:
-    from melonink.diagnosis import Diagnosis
-    from melonink.evaluation import Evaluation
+    from melonink.diagnosis.evaluation import Evaluation
+    from melonink.diagnosis.findings import Diagnosis
 
 _MOST_LINES = 20
 
@@ -33,15 +33,15 @@ def evaluate(
 
     The answer is the likeliest class; "not a digit" plays no part.
     """
-    from melonink import evaluation
+    from melonink.diagnosis import evaluation
     from melonink.model import load
 
     model = load(model_path)
     dataset = evaluation.load_for(model, *data or [])
     terminal.note(*dataset.warnings)
     if report:
-        from melonink.diagnosis import diagnose
-        from melonink.report import write_report
+        from melonink.diagnosis.findings import diagnose
+        from melonink.diagnosis.report import write_report
 
         diagnosis = diagnose(model, dataset, threads=threads)
         write_report(diagnosis, report, threads=threads)

@@ -9,8 +9,7 @@ import typer
 from melonink.cli import options, terminal
 
 if TYPE_CHECKING:
-    from melonink.model import Model
-    from melonink.recognition import Recognition
+    from melonink.model import Model, Recognition
 
 _AT_ONCE = 10_000
 

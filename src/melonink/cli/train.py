@@ -132,8 +132,8 @@ def _unpacking_mnist(wanted: bool) -> Iterator[None]:
 
 def _watch(run: "Run", checkpoint: "Checkpoint") -> float:
     """Train under a progress bar, and return the seconds that it took."""
-    from melonink.progress_bar import ProgressBar
     from melonink.training import finish
+    from melonink.training.progress_bar import ProgressBar
 
     began = time.perf_counter()
     try:

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from melonink import files
 from melonink.errors import InputError
-from melonink.history import History
+from melonink.model import History
 from melonink.studio.live import CURVE_POINTS, Point
 from melonink.workspace import Workspace
 

@@ -10,8 +10,9 @@ from typing import Annotated
 import numpy as np
 from fastapi import Depends, Request
 
-from melonink import data, inspection
+from melonink import data
 from melonink.data.splits import Split
+from melonink.diagnosis import inspection
 from melonink.errors import InputError
 from melonink.model import Model
 from melonink.studio.live import LiveRun

@@ -2,12 +2,12 @@
 
 from melonink.training.checkpoint import Checkpoint
 from melonink.training.examples import Examples
+from melonink.training.planning import default_preset, finish, plan, train
 from melonink.training.progress import Progress
 from melonink.training.repeat import command
 from melonink.training.run import Run
 from melonink.training.state import State
 from melonink.training.verdict import judge
-from melonink.training.whole_run import default_preset, finish, plan, train
 
 __all__ = [
     "Checkpoint",

@@ -15,7 +15,7 @@ import numpy as np
 
 from melonink import files
 from melonink.errors import InputError
-from melonink.history import History
+from melonink.model import History
 from melonink.training.run import Run
 from melonink.training.state import Position, State
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from melonink.engine.threads import in_parallel, thread_count
 from melonink.errors import InputError
-from melonink.model import PICTURE_SHAPE
+from melonink.ink.form import SIDE
 from melonink.recipe import Recipe
 from melonink.training.examples import Examples, Indices
 
@@ -28,7 +28,7 @@ class Feed:
 
     def __init__(self, examples: Examples, training: Indices, recipe: Recipe, threads: int | None) -> None:
         if recipe.augment and (
-            examples.inputs.shape[1:] != PICTURE_SHAPE or examples.inputs.dtype != np.uint8
+            examples.inputs.shape[1:] != (SIDE, SIDE) or examples.inputs.dtype != np.uint8
         ):
             raise InputError("Only 28×28 pictures of bytes can be augmented; turn augmentation off.")
         self.repeats = max(1, -(-recipe.epoch_size // len(training)))

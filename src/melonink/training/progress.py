@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from melonink.history import Epoch
+from melonink.model import Epoch
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,8 +12,7 @@ from melonink.engine.network import Network
 from melonink.engine.optimizer import Optimizer
 from melonink.engine.trainer import Trainer
 from melonink.errors import DivergedError, InputError
-from melonink.history import Epoch, History
-from melonink.model import Model
+from melonink.model import Epoch, History, Model
 from melonink.recipe import Recipe
 from melonink.training import schedule
 from melonink.training.examples import Examples, remarks, split, with_extras

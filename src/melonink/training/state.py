@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from melonink.history import History
+from melonink.model import History
 
 
 @dataclass

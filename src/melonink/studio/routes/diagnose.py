@@ -6,10 +6,10 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from melonink import neighbors, report
-from melonink.diagnosis import Diagnosis, Example, diagnose
+from melonink.diagnosis import neighbors, report
+from melonink.diagnosis.evaluation import LARGEST_MATRIX
+from melonink.diagnosis.findings import Diagnosis, Example, diagnose
 from melonink.display import png_url
-from melonink.evaluation import LARGEST_MATRIX
 from melonink.studio.state import CurrentStudio, Studio
 from melonink.studio.wire import Json, PictureBytes
 from melonink.workspace import Drawing

@@ -5,12 +5,13 @@ from fastapi import APIRouter
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from melonink import data, inspection
+from melonink import data
+from melonink.diagnosis import inspection
 from melonink.display import png_url
 from melonink.engine.network import Network
 from melonink.ink.decode import open_picture
 from melonink.ink.normalize import resize
-from melonink.recognition import Recognition
+from melonink.model import Recognition
 from melonink.studio.state import CurrentStudio
 from melonink.studio.uploads import Uploads, as_dropped, unpacked
 from melonink.studio.wire import Json, PictureBytes, each_at_full_strength, signed_png_url, strip

@@ -9,11 +9,12 @@ from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
-from melonink import files, inspection, training
+from melonink import files, training
+from melonink.diagnosis import inspection
 from melonink.display import png_url
 from melonink.engine.threads import thread_count
 from melonink.errors import InputError
-from melonink.history import History
+from melonink.model import History
 from melonink.recipe import Recipe
 from melonink.studio import runs
 from melonink.studio.live import Command, Glimpse, LiveRun

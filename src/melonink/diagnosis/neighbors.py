@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from melonink import data
 from melonink.data import Dataset
+from melonink.diagnosis.evaluation import FLOATS_AT_ONCE
 from melonink.engine.network import Network
-from melonink.evaluation import FLOATS_AT_ONCE
 from melonink.model import Model
 
 NEIGHBORS = 5

@@ -9,18 +9,18 @@ from pathlib import Path
 
 from melonink import display, files
 from melonink.data import Dataset
-from melonink.diagnosis import Diagnosis, Example
+from melonink.diagnosis.evaluation import LARGEST_MATRIX
+from melonink.diagnosis.findings import Diagnosis, Example
+from melonink.diagnosis.neighbors import nearest, training_data
 from melonink.errors import InputError
-from melonink.evaluation import LARGEST_MATRIX
-from melonink.neighbors import nearest, training_data
 
 MOST_SUSPECTS, MOST_PAIRS = 300, 40
 
-_WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
+_WORDS = tomllib.loads(Path(__file__).with_name("report.toml").read_text("utf-8"))
 _HEAD = f"""<!doctype html><html lang="en"><meta charset="utf-8"><title>melonink</title>
 <meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">
 <script>if (navigator.language.startsWith("zh")) document.documentElement.lang = "zh";</script>
-<style>{Path(__file__).with_name("style.css").read_text("utf-8")}</style>"""
+<style>{Path(__file__).with_name("report.css").read_text("utf-8")}</style>"""
 
 
 def write_report(diagnosis: Diagnosis, path: files.PathLike, threads: int | None = None) -> None:

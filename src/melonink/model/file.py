@@ -14,7 +14,7 @@ from melonink.engine.architecture import Architecture
 from melonink.engine.layers import parse_layers
 from melonink.engine.network import Network
 from melonink.errors import InputError
-from melonink.history import History
+from melonink.model.history import History
 from melonink.recipe import Recipe
 
 if TYPE_CHECKING:

@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from melonink import limits, model_file
+from melonink import limits
 from melonink.engine.layers import format_layers
 from melonink.engine.network import Network
 from melonink.errors import InputError
 from melonink.files import PathLike, write_atomically
-from melonink.history import History
+from melonink.model import file
+from melonink.model.history import History
+from melonink.model.recognition import Recognition
 from melonink.recipe import Recipe
-from melonink.recognition import Recognition
 
 if TYPE_CHECKING:  # pictures need Pillow and SciPy, for which training on MNIST should not wait
     from melonink.data import Dataset
     from melonink.ink.decode import PictureSource
     from melonink.reading import Reading, Watcher
 
-PICTURE_SHAPE = (28, 28)
-BUNDLED = Path(__file__).parent / "bundled"
+BUNDLED = Path(__file__).parents[1] / "bundled"
 DEFAULT_MODEL = BUNDLED / "digits.safetensors"
 
 
@@ -115,12 +115,12 @@ class Model:
         write_atomically(path, self.to_bytes())
 
     def to_bytes(self) -> bytes:
-        return model_file.encode(self)
+        return file.encode(self)
 
     @classmethod
     def from_bytes(cls, content: bytes, name: str = "This file") -> "Model":
         """Errors call the file `name`."""
-        return model_file.decode(content, name, cls)
+        return file.decode(content, name, cls)
 
     def __repr__(self) -> str:
         parameters = sum(self.network.architecture.parameter_counts)

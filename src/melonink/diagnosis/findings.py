@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from melonink import display, presets
 from melonink.data import Dataset
-from melonink.evaluation import Evaluation, evaluate, load_for
+from melonink.diagnosis.evaluation import Evaluation, evaluate, load_for
 from melonink.files import PathLike
 from melonink.model import Model, load
 from melonink.training import Run

@@ -16,7 +16,8 @@ from melonink.engine.architecture import Architecture
 from melonink.engine.layers import parse_layers
 from melonink.errors import InputError
 from melonink.files import PathLike
-from melonink.model import PICTURE_SHAPE, Model, load
+from melonink.ink.form import SIDE
+from melonink.model import Model, load
 from melonink.recipe import Recipe
 from melonink.training.checkpoint import Checkpoint
 from melonink.training.progress import Progress
@@ -65,7 +66,7 @@ def plan(
         start = load(start)
     chosen = _chosen_recipe(preset, recipe, start)
     # A wrong setting, or a network that cannot be built, should not wait for the data.
-    Architecture(PICTURE_SHAPE, parse_layers((chosen or Recipe()).changed(**settings).layers), classes=2)
+    Architecture((SIDE, SIDE), parse_layers((chosen or Recipe()).changed(**settings).layers), classes=2)
     data = data or ("mnist",)
     dataset = datasets.load(*data, split="train", ink=start.ink if start and ink is None else ink)
     chosen = chosen or presets.preset(default_preset(dataset))
@@ -81,7 +82,7 @@ def _refitted(preset: Recipe, wanted: Recipe) -> Recipe:
     """A preset's rates suit its own optimizer and layers. Others get usual ones, unless rates are given."""
     if preset.optimizer != wanted.optimizer:
         preset = preset.changed(learning_rate=_usual_rate(wanted))
-    weighted = Architecture(PICTURE_SHAPE, parse_layers(wanted.layers), classes=2).weighted
+    weighted = Architecture((SIDE, SIDE), parse_layers(wanted.layers), classes=2).weighted
     return preset if len(preset.layer_rates) == len(weighted) else preset.changed(layer_rates=())
 
 

@@ -1,0 +1,1 @@
+"""Looking at a model: its score, its mistakes, the labels in doubt, and what goes on inside it."""
