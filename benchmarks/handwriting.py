@@ -95,7 +95,7 @@ def calibration_error(confidence, right, bins=15):
 
 
 def share_labelled(model, images):
-    return np.mean([answer.label is not None for answer in model.recognize_all(images)])
+    return np.mean([answer.label is not None for answer in model.recognize_prepared(images)])
 
 
 def heading(*names):

@@ -144,7 +144,7 @@ def model_check(content, _):
     model = Model.from_bytes(file)
     assert Model.from_bytes(model.to_bytes()).classes == model.classes
     assert repr(model) and model._repr_html_()
-    model.recognize_all(np.eye(28, dtype=np.uint8)[np.newaxis])
+    model.recognize_prepared(np.eye(28, dtype=np.uint8)[np.newaxis])
 
 
 def main(target, seconds="600"):

@@ -1,6 +1,5 @@
 """The one description of a training run, shared by the CLI, the studio, the sweeps and the model file."""
 
-import json
 import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
@@ -69,9 +68,8 @@ class Recipe:
 
     def __post_init__(self) -> None:
         for field in fields(self):
-            object.__setattr__(
-                self, field.name, _checked(field.name, getattr(self, field.name), field.default)
-            )
+            value = _checked(field.name, getattr(self, field.name), field.default)
+            object.__setattr__(self, field.name, value)
         object.__setattr__(self, "layers", format_layers(parse_layers(self.layers)))
         if self.learning_rate == 0:
             raise InputError("learning_rate must be above 0, or nothing would be learned.")
@@ -85,20 +83,12 @@ class Recipe:
             raise InputError(f"A recipe has no setting {unknown[0]!r}; it has {', '.join(known)}.")
         return replace(self, **{name: value for name, value in settings.items() if value is not None})
 
-    def differences(self, other: "Recipe") -> dict[str, Any]:
-        """The settings of this recipe that `other` does not share."""
-        return {name: value for name, value in self.to_dict().items() if value != getattr(other, name)}
-
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 
     @classmethod
     def from_dict(cls, settings: Mapping[str, Any]) -> Self:
         return cls().changed(**settings)
-
-    def to_toml(self) -> str:
-        # JSON and TOML write numbers, booleans, plain strings and lists of them alike.
-        return "".join(f"{name} = {json.dumps(value)}\n" for name, value in self.to_dict().items())
 
     @classmethod
     def from_toml(cls, text: str) -> Self:
@@ -138,5 +128,5 @@ def _checked(name: str, value: Any, default: object) -> object:
         is_number = isinstance(value, Integral if whole else Real)
         if is_number and low <= value <= high:
             return int(value) if whole else float(value)
-        wanted = f"a {'whole ' * whole}number from {low:,} to {high:,}"
+        wanted = f"a {'whole number' if whole else 'number'} from {low:,} to {high:,}"
     raise InputError(f"{name} must be {wanted}, not {value!r:.40}.")

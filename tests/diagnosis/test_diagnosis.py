@@ -32,7 +32,7 @@ def test_cells_hold_their_surest_examples(model):
     assert found.cells.keys() == found.evaluation.pairs.keys()
     for (label, answer), examples in found.cells.items():
         assert {(one.label, one.answer) for one in examples} == {(label, answer)}
-        assert model.recognize_all(examples[0].image[None])[0].label == answer
+        assert model.recognize_prepared(examples[0].image[None])[0].label == answer
     misread = [one.confidence for (a, b), cell in found.cells.items() if a != b for one in cell]
     assert [one.confidence for one in found.mistakes] == sorted(misread, reverse=True)[:MOST_SHOWN]
 

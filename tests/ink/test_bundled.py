@@ -23,7 +23,7 @@ def test_it_labels_mnist_and_knows_how_sure_it_is(bundled, mnist_test):
 
 
 def test_it_refuses_clutter_that_it_has_not_seen(bundled, mnist_test):
-    answers = bundled.recognize_all(clutter.generate(mnist_test.images, 600, np.random.default_rng(5)))
+    answers = bundled.recognize_prepared(clutter.generate(mnist_test.images, 600, np.random.default_rng(5)))
     assert np.mean([answer.label is None for answer in answers]) > 0.95
 
 

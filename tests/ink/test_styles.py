@@ -34,7 +34,7 @@ def test_every_style_reads_as_its_digit(bundled, digit):
             normalize(draw([stroke * (0.7, 1) for stroke in skeletons.trace(style, rng, 0)], 0.07))
             for _ in range(12)
         ]
-        labels = [answer.label for answer in bundled.recognize_all(np.stack(pictures))]
+        labels = [answer.label for answer in bundled.recognize_prepared(np.stack(pictures))]
         assert labels.count(str(digit)) >= 10, name
 
 

@@ -49,7 +49,7 @@ def test_a_number_is_read_and_not_taken_for_one_digit():
 
 def test_threads_and_pickles_share_a_model(model, digits):
     def answers(model):
-        return [answer.confidence for answer in model.recognize_all(digits.images[:300])]
+        return [answer.confidence for answer in model.recognize_prepared(digits.images[:300])]
 
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(answers, [model] * 7 + [pickle.loads(pickle.dumps(model))]))

@@ -37,7 +37,7 @@ def use(content):
         model = Model.from_bytes(content)
         model._repr_html_()
         assert Model.from_bytes(model.to_bytes()).to_bytes() == model.to_bytes()
-        for answer in model.recognize_all(mnist("test").images[:2]):
+        for answer in model.recognize_prepared(mnist("test").images[:2]):
             assert answer.label in (None, *model.classes)
             assert 0 <= answer.confidence <= 1.0001
 

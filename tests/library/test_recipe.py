@@ -1,3 +1,4 @@
+import json
 import math
 import shlex
 
@@ -9,9 +10,9 @@ from melonink.training import command
 
 
 @pytest.mark.parametrize("name", presets.names())
-def test_a_preset_survives_toml_and_json(name):
+def test_a_preset_survives_json(name):
     recipe = presets.preset(name)
-    assert Recipe.from_toml(recipe.to_toml()) == recipe == Recipe.from_dict(recipe.to_dict())
+    assert Recipe.from_dict(json.loads(json.dumps(recipe.to_dict()))) == recipe
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk", "shift_jis"])
@@ -55,7 +56,7 @@ def test_a_wrong_recipe_file_is_named(tmp_path, content):
 
 def test_numpy_numbers_become_plain_ones():
     recipe = Recipe(epochs=np.int64(3), learning_rate=np.float32(0.5), augment=True)
-    assert Recipe.from_toml(recipe.to_toml()) == Recipe(epochs=3, learning_rate=0.5, augment=1)
+    assert repr(recipe) == repr(Recipe(epochs=3, learning_rate=0.5, augment=1.0))
 
 
 def test_the_command_names_the_nearest_preset_and_what_differs():

@@ -75,7 +75,7 @@ def test_a_close_second_guess_is_named(page, tmp_path):
     images = data.mnist("test").images
     doubt = next(
         found
-        for found in melonink.load().recognize_all(images)
+        for found in melonink.load().recognize_prepared(images)
         if found.label and sorted(found.probabilities)[-2] > 0.25 and found.rejection < 0.1
     )
     Image.fromarray(doubt.image).save(tmp_path / "doubt.png")

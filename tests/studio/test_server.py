@@ -73,7 +73,7 @@ def test_thirty_clients_draw_at_once_during_a_run(
 
     with ThreadPoolExecutor(30) as pool:
         answers = list(pool.map(draw, range(30)))
-    assert answers == [{alone.label} for alone in melonink.load().recognize_all(digits.images)]
+    assert answers == [{alone.label} for alone in melonink.load().recognize_prepared(digits.images)]
     assert workspace.drawings.counts()["crowd"] == 30
     assert server.studio.live.glimpse.state == "running"
 

@@ -61,7 +61,7 @@ def _answers(model: "Model", file: str) -> Iterator[tuple[Iterable[str], list["R
     terminal.note(*dataset.warnings)
     for first in range(0, len(dataset), _AT_ONCE):
         portion = dataset.take(slice(first, first + _AT_ONCE))
-        yield portion.sources, model.recognize_all(portion.images)
+        yield portion.sources, model.recognize_prepared(portion.images)
 
 
 def _line(source: str, answer: "Recognition") -> str:

@@ -25,7 +25,7 @@ def open_study(path: Path, examples: Examples, base: Recipe) -> optuna.Study:
     study = optuna.create_study(
         storage=storage, pruner=pruner, study_name="melonink", direction="maximize", load_if_exists=True
     )
-    subject = {"data": examples.digest().hex(), "recipe": base.to_toml()}
+    subject = {"data": examples.digest().hex(), "recipe": repr(base)}
     if study.user_attrs.get("subject", subject) != subject:
         raise InputError(f"{path} is a study of other data or options; repeat those, or name a new --study.")
     study.set_user_attr("subject", subject)

@@ -5,6 +5,8 @@ kernels check no bounds, and whatever is wrong with it becomes one sentence.
 """
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,16 +23,6 @@ if TYPE_CHECKING:
     from melonink.model import Model
 
 FORMAT_VERSION = 1
-
-_SIGNS_OF_DAMAGE = (
-    safetensors.SafetensorError,
-    ArithmeticError,
-    AttributeError,
-    LookupError,
-    RecursionError,
-    TypeError,
-    ValueError,
-)
 
 
 def encode(model: "Model") -> bytes:
@@ -51,22 +43,11 @@ def encode(model: "Model") -> bytes:
     return safetensors.numpy.save(dict(model.network.tensors), {"melonink": json.dumps(description)})
 
 
-def decode(content: bytes, name: str, make: "type[Model]") -> "Model":
-    try:
-        tensors = safetensors.numpy.load(content)
-        header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
-        return make(*_fields(tensors, json.loads(header["__metadata__"]["melonink"])))
-    except InputError as error:
-        reason = str(error)
-        raise InputError(f"{name} cannot be used as a model: {reason[0].lower()}{reason[1:]}") from None
-    except _SIGNS_OF_DAMAGE as error:
-        raise InputError(
-            f"{name} is damaged or is not a melonink model; copy it again, or train anew."
-        ) from error
-
-
-def _fields(tensors: dict[str, Any], description: dict[str, Any]) -> tuple[Any, ...]:
-    """What a `Model` is made of, in its order."""
+def decode(content: bytes) -> dict[str, Any]:
+    """The fields of a `Model`. Call it within `blamed_on`, since damage can raise nearly anything."""
+    tensors = safetensors.numpy.load(content)
+    header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
+    description = json.loads(header["__metadata__"]["melonink"])
     if description["format_version"] != FORMAT_VERSION:
         raise InputError(f"It has format version {int(description['format_version'])}; upgrade melonink.")
     if any(tensor.dtype != np.float32 for tensor in tensors.values()):
@@ -84,13 +65,27 @@ def _fields(tensors: dict[str, Any], description: dict[str, Any]) -> tuple[Any, 
             "data": list(data),
         } if all(isinstance(text, str) for text in classes + data):
             sides = tuple(map(int, shape))
-            network = Network(Architecture(sides, parse_layers(layers), len(classes), loss, rejects), tensors)
-            return (
-                network,
-                tuple(classes),
-                ink,
-                Recipe.from_dict(recipe),
-                History.from_list(history),
-                tuple(data),
-            )
+            architecture = Architecture(sides, parse_layers(layers), len(classes), loss, rejects)
+            return {
+                "network": Network(architecture, tensors),
+                "classes": tuple(classes),
+                "ink": ink,
+                "recipe": Recipe.from_dict(recipe),
+                "history": History.from_list(history),
+                "data": tuple(data),
+            }
     raise TypeError("an entry is missing or of the wrong type")
+
+
+@contextmanager
+def blamed_on(name: str) -> Iterator[None]:
+    """Whatever goes wrong within becomes one sentence about the file `name`."""
+    try:
+        yield
+    except InputError as error:
+        reason = str(error)
+        raise InputError(f"{name} cannot be used as a model: {reason[0].lower()}{reason[1:]}") from None
+    except MemoryError:
+        raise
+    except Exception as error:
+        raise InputError(f"{name} is damaged or is not a melonink model; copy it again.") from error

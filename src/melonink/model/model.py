@@ -1,5 +1,6 @@
 """A network together with what its inputs and outputs mean."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,17 +10,20 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from melonink import limits
+from melonink.data import Dataset
+from melonink.data import load as load_data
+from melonink.data.parallel import on_all_cores
 from melonink.engine.layers import format_layers
 from melonink.engine.network import Network
 from melonink.errors import InputError
 from melonink.files import PathLike, write_atomically
+from melonink.ink.form import SIDE
 from melonink.model import file
 from melonink.model.history import History
-from melonink.model.recognition import Recognition
+from melonink.model.recognition import Recognition, recognitions
 from melonink.recipe import Recipe
 
 if TYPE_CHECKING:  # pictures need Pillow and SciPy, for which training on MNIST should not wait
-    from melonink.data import Dataset
     from melonink.ink.decode import PictureSource
     from melonink.reading import Reading, Watcher
 
@@ -61,25 +65,27 @@ class Model:
         from melonink.reading.single import one_digit
 
         opened = open_picture(picture)
-        [answer] = self.recognize_all(self.prepare(opened)[np.newaxis])
+        [answer] = self.recognize_prepared(self.prepare(opened)[np.newaxis])
         if not self.ink:
             return answer
         image = one_digit(opened, answer.image, answer.label, lambda: self.read(opened))
         if image is None:
-            return replace(answer, several=True)
-        return answer if image is answer.image else self.recognize_all(image[np.newaxis])[0]
+            return replace(answer, label=None, confidence=0.0, several=True)
+        return answer if image is answer.image else self.recognize_prepared(image[np.newaxis])[0]
 
-    def recognize_all(self, images: NDArray[np.uint8], threads: int | None = None) -> list[Recognition]:
-        """The answers for (n, 28, 28) pictures that are already prepared, such as a data set's."""
-        images = np.asarray(images)
-        probabilities, rejection = self.network.score(images, threads)
-        if np.isnan(probabilities).any():
-            raise InputError("The model's weights are so large that its sums overflow; train it anew.")
-        blank = images.min(axis=(1, 2)) == images.max(axis=(1, 2))
-        rejections = np.where(blank, 1.0, rejection).tolist()
-        return [
-            Recognition(self.classes, *row) for row in zip(probabilities, rejections, images, strict=True)
-        ]
+    def recognize_all(self, pictures: "Iterable[PictureSource] | Dataset") -> list[Recognition]:
+        """`recognize` for each of many pictures, on all cores."""
+        if isinstance(pictures, str | os.PathLike | bytes):
+            raise InputError("Give a list of pictures; for a folder or table, `melonink.data.load(path)`.")
+        if isinstance(pictures, np.ndarray) and pictures.shape[1:] == (SIDE, SIDE) and len(pictures):
+            pictures = Dataset.from_arrays(pictures, ink=self.ink)
+        if isinstance(pictures, Dataset):
+            return self.recognize_prepared(load_data(pictures, ink=self.ink).images)
+        return [answer() for answer in on_all_cores(self.recognize, pictures, _file_size)]
+
+    def recognize_prepared(self, images: NDArray[np.uint8], threads: int | None = None) -> list[Recognition]:
+        """The answers for (n, 28, 28) pictures as `prepare` gives them."""
+        return recognitions(images, self.network.score(images, threads), self.classes)
 
     def read(self, picture: "PictureSource", watch: "Watcher | None" = None) -> "Reading":
         """Every handwritten digit on a photo, scan or drawing, as lines of text and as boxes."""
@@ -91,7 +97,7 @@ class Model:
         return read(open_picture(picture), self.network.score, self.classes, watch)
 
     @overload
-    def teach(self, data: "PathLike | Dataset") -> "Model": ...
+    def teach(self, data: PathLike | Dataset) -> "Model": ...
     @overload
     def teach(self, data: "PictureSource", labels: str | int) -> "Model": ...
     @overload
@@ -101,11 +107,10 @@ class Model:
 
         With `labels`, `data` is a picture for each of them.
         """
-        from melonink.data import Dataset, load
         from melonink.teaching import teach
 
         if labels is None:
-            return teach(self, load(data, ink=self.ink))
+            return teach(self, load_data(data, ink=self.ink))
         pictures = [data] if np.ndim(labels) == 0 else data
         images = np.array([self.prepare(picture) for picture in pictures], np.uint8)
         return teach(self, Dataset.from_arrays(images, np.ravel(labels), self.ink))
@@ -120,7 +125,8 @@ class Model:
     @classmethod
     def from_bytes(cls, content: bytes, name: str = "This file") -> "Model":
         """Errors call the file `name`."""
-        return file.decode(content, name, cls)
+        with file.blamed_on(name):
+            return cls(**file.decode(content))
 
     def __repr__(self) -> str:
         parameters = sum(self.network.architecture.parameter_counts)
@@ -136,13 +142,19 @@ class Model:
         return display.card(repr(self)[1:-1], layers, self.history._repr_html_())
 
 
-def load(path: PathLike | None = None) -> Model:
-    """Open a model file, or without a path the digit model that comes with melonink."""
+def load(path: PathLike | Model | None = None) -> Model:
+    """Open a model file, or without a path the digit model that comes with melonink. A model stays itself."""
+    if isinstance(path, Model):
+        return path
+    if not isinstance(path, str | os.PathLike | None):
+        raise InputError(f"A model is needed here, not {type(path).__name__}; give one, or its file.")
     path = DEFAULT_MODEL if path is None else Path(path)
     if not path.is_file():
         raise InputError(f"There is no model file {path}; check the path, or make one with `melonink train`.")
     if path.stat().st_size > 5 * limits.MAX_PARAMETERS:  # four bytes each, and room for the description
-        raise InputError(
-            f"{path} is too large to be a model of at most {limits.MAX_PARAMETERS:,} parameters."
-        )
+        raise InputError(f"{path} is too large for a model of at most {limits.MAX_PARAMETERS:,} parameters.")
     return Model.from_bytes(path.read_bytes(), str(path))
+
+
+def _file_size(picture: "PictureSource") -> int:
+    return Path(picture).stat().st_size if isinstance(picture, str | os.PathLike) else 0

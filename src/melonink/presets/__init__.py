@@ -1,5 +1,6 @@
 """Named recipes. A new preset is one more TOML file in this folder."""
 
+from functools import cache
 from pathlib import Path
 
 from melonink.errors import InputError
@@ -12,6 +13,7 @@ def names() -> list[str]:
     return sorted(path.stem for path in _FOLDER.glob("*.toml"))
 
 
+@cache
 def preset(name: str) -> Recipe:
     if name not in names():
         raise InputError(f"There is no preset {name!r}; choose one of {', '.join(names())}.")

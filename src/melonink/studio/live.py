@@ -14,7 +14,7 @@ from typing import Literal
 
 from melonink.errors import InputError
 from melonink.model import Model
-from melonink.training import Checkpoint, Progress, Run, judge
+from melonink.training import Checkpoint, Progress, Run
 
 Command = Literal["pause", "resume", "step", "stop"]
 State = Literal["preparing", "running", "paused", "finished", "stopped", "failed"]
@@ -101,7 +101,7 @@ class LiveRun:
             self.glimpse = Glimpse(notes=run.notes)
             checkpoint = self._train(run)
             if run.done:
-                judge(run)
+                run.judge()
             ended = replace(self.glimpse, state="finished" if run.done else "stopped")
             saved_as = keep(ended) if ended.model else None
             if checkpoint:

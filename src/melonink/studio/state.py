@@ -65,7 +65,7 @@ class Studio:
         with suppress(InputError, OSError):  # the page's own request will report it
             model = self.model("bundled:digits")
             image = model.prepare(np.eye(64, dtype=np.uint8) * 255)
-            model.recognize_all(image[np.newaxis], threads=1)
+            model.recognize_prepared(image[np.newaxis], threads=1)
             inspection.activations(model.network, image, threads=1)
             inspection.evidence(model.network, image, 0)
 

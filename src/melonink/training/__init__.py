@@ -1,13 +1,16 @@
-"""From data and a recipe to a model. `train` does it in one call; `Run` hands the loop to its caller."""
+"""From data and a recipe to a model.
+
+`planning` turns a caller's options into a `Run`, which takes the steps, and `driver` drives it to its end.
+`train` does all that in one call.
+"""
 
 from melonink.training.checkpoint import Checkpoint
+from melonink.training.driver import finish, train
 from melonink.training.examples import Examples
-from melonink.training.planning import default_preset, finish, plan, train
-from melonink.training.progress import Progress
+from melonink.training.planning import default_preset, plan
+from melonink.training.progress import Progress, State
 from melonink.training.repeat import command
 from melonink.training.run import Run
-from melonink.training.state import State
-from melonink.training.verdict import judge
 
 __all__ = [
     "Checkpoint",
@@ -18,7 +21,6 @@ __all__ = [
     "command",
     "default_preset",
     "finish",
-    "judge",
     "plan",
     "train",
 ]

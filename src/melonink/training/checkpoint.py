@@ -16,8 +16,8 @@ import numpy as np
 from melonink import files
 from melonink.errors import InputError
 from melonink.model import History
+from melonink.training.progress import Position, State
 from melonink.training.run import Run
-from melonink.training.state import Position, State
 
 _SECONDS_APART = 3.0
 

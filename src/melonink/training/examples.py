@@ -1,6 +1,7 @@
 """What a run learns from and what it is scored on."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from melonink.data import Dataset
+from melonink.data.labels import positions
 from melonink.errors import InputError
 from melonink.recipe import Recipe
 
@@ -45,8 +47,7 @@ class Examples:
             return self
         if unknown := [name for name in self.classes if name not in classes]:
             raise InputError(f"The model has no class {listed(unknown)}; train a new model for this data.")
-        numbers = [*map(classes.index, self.classes), NO_CLASS]  # the last entry serves the index -1
-        return replace(self, labels=np.array(numbers, np.int32)[self.labels], classes=classes)
+        return replace(self, labels=positions(self.classes, classes)[self.labels], classes=classes)
 
     def digest(self) -> bytes:
         digest = hashlib.sha256(repr((self.classes, self.ink)).encode())
@@ -78,7 +79,7 @@ def with_extras(
 
         images, digits = styles.generate(recipe.generated, rng)
         inputs.append(images)
-        labels.append(Examples(images, digits, DIGITS).numbered_as(examples.classes).labels)
+        labels.append(positions(DIGITS, examples.classes)[digits])
     if recipe.clutter:
         from melonink.ink import clutter
 
@@ -90,10 +91,8 @@ def with_extras(
 
 def remarks(examples: Examples, held_out: Indices, share: float) -> list[str]:
     """What the user should know before waiting for a model: classes that are missing, or too small."""
-    present, scored = (
-        {examples.classes[label] for label in np.flatnonzero(np.bincount(labels[labels != NO_CLASS]))}
-        for labels in (examples.labels, examples.labels[held_out])
-    )
+    present = {examples.classes[label] for label in np.flatnonzero(np.bincount(examples.labels))}
+    scored = {examples.classes[label] for label in np.unique(examples.labels[held_out])}
     expected = DIGITS if examples.ink and set(examples.classes) <= set(DIGITS) else examples.classes
     notes = []
     if missing := [name for name in expected if name not in present]:
@@ -109,5 +108,5 @@ def remarks(examples: Examples, held_out: Indices, share: float) -> list[str]:
     return notes
 
 
-def listed(names: list[str]) -> str:
+def listed(names: Sequence[str]) -> str:
     return ", ".join(names[:10]) + (f" and {len(names) - 10} more" if len(names) > 10 else "")

@@ -4,6 +4,7 @@ Every random choice depends on the recipe's seed and the place in the run, and o
 So a run can be cut into engine calls anywhere, or resumed, and still see the same pictures.
 """
 
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -27,14 +28,14 @@ class Feed:
     """The `training` part of `examples`, shuffled for each epoch and, if the recipe says so, distorted."""
 
     def __init__(self, examples: Examples, training: Indices, recipe: Recipe, threads: int | None) -> None:
-        if recipe.augment and (
-            examples.inputs.shape[1:] != (SIDE, SIDE) or examples.inputs.dtype != np.uint8
-        ):
+        are_pictures = examples.inputs.shape[1:] == (SIDE, SIDE) and examples.inputs.dtype == np.uint8
+        if recipe.augment and not are_pictures:
             raise InputError("Only 28×28 pictures of bytes can be augmented; turn augmentation off.")
-        self.repeats = max(1, -(-recipe.epoch_size // len(training)))
-        self.epoch_size = self.repeats * len(training)
-        self.batch_size = min(recipe.batch_size or len(training), self.epoch_size)
-        self.steps_per_epoch = -(-self.epoch_size // self.batch_size)
+        self.count = len(training)
+        self.repeats = max(1, ceil(recipe.epoch_size / self.count))
+        self.epoch_size = self.repeats * self.count
+        self.batch_size = min(recipe.batch_size or self.count, self.epoch_size)
+        self.steps_per_epoch = ceil(self.epoch_size / self.batch_size)
         self._examples, self._training, self._recipe, self._threads = examples, training, recipe, threads
         self._planned_epoch = -1
 
@@ -52,9 +53,8 @@ class Feed:
         rng = random_stream(self._recipe, "epoch", epoch)
         passes = np.tile(self._training, (self.repeats, 1))
         self._order = (rng.permuted(passes, axis=1) if self._recipe.shuffle else passes).ravel()
-        self._seeds = rng.integers(
-            2**64, size=self.epoch_size if self._recipe.augment else 0, dtype=np.uint64
-        )
+        if self._recipe.augment:
+            self._seeds = rng.integers(2**64, size=self.epoch_size, dtype=np.uint64)
         self._planned_epoch = epoch
 
     def _distorted(self, order: Indices, seeds: NDArray[np.uint64]) -> NDArray[np.uint8]:
@@ -63,5 +63,5 @@ class Feed:
         def distort(part: slice) -> NDArray[np.uint8]:
             return augment(self._examples.inputs, order[part], seeds[part], self._recipe.augment)
 
-        piece = min(-(-len(order) // thread_count(self._threads)), _MOST_DISTORTED_AT_ONCE)
+        piece = min(ceil(len(order) / thread_count(self._threads)), _MOST_DISTORTED_AT_ONCE)
         return np.concatenate(in_parallel(distort, len(order), self._threads, piece))

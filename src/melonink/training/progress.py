@@ -1,12 +1,12 @@
-"""The event through which training reports. Training itself never prints."""
+"""Where a run stands: the event through which it reports, and the state from which it can go on."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from melonink.model import Epoch
+from melonink.model import Epoch, History
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,3 +26,23 @@ class Progress:
     inputs: NDArray[Any] = field(repr=False)
     labels: NDArray[np.int32] = field(repr=False)
     answers: NDArray[np.int32] = field(repr=False)
+
+
+@dataclass
+class Position:
+    """The counters of a run."""
+
+    step: int = 0
+    loss_sum: float = 0.0  # in this epoch so far
+    correct: int = 0
+    rate_factor: float = 1.0  # moved by the adaptive schedule
+    first_loss: float = 0.0  # of the first batch, before anything was learned
+    best_epoch: int = 0  # of this run, counted from 0
+
+
+class State(NamedTuple):
+    """With the data and the recipe, enough to go on from here. It can be stored, or sent to a process."""
+
+    arrays: dict[str, NDArray[Any]]  # weights and the optimizer's moments; the best epoch's under "best/"
+    position: Position
+    epochs: History

@@ -1,13 +1,13 @@
 """Training's events, shown in the way that suits a terminal, a notebook or a log."""
 
 import time
-from typing import TYPE_CHECKING, Any, Self
+from math import ceil
+from typing import Any, Self
 
 from rich import progress
 from rich.console import Console
 
-if TYPE_CHECKING:
-    from melonink.training import Progress
+from melonink.training.progress import Progress
 
 _SECONDS_BETWEEN_FRAMES = 0.2
 _SECONDS_BETWEEN_LOG_LINES = 30
@@ -50,14 +50,14 @@ class ProgressBar:
         if self._bar.live.is_started:
             self._bar.stop()
 
-    def __call__(self, event: "Progress") -> None:
+    def __call__(self, event: Progress) -> None:
         last = event.step == event.steps
-        if event.finished and (last or event.epoch % -(-event.epochs // _MOST_EPOCH_LINES) == 0):
+        if event.finished and (last or event.epoch % ceil(event.epochs / _MOST_EPOCH_LINES) == 0):
             self._console.print(str(event.finished))
         if last or time.monotonic() >= self._due:
             self._draw(event)
 
-    def _draw(self, event: "Progress") -> None:
+    def _draw(self, event: Progress) -> None:
         text = f"epoch {event.epoch}/{event.epochs}  loss {event.loss:.4f}  accuracy {event.accuracy:.1%}"
         if not self._bar.tasks:
             self._bar.add_task(text, completed=event.step, total=event.steps)

@@ -14,13 +14,14 @@ from melonink.recipe import Recipe
 _OPTIONS = ("layers", "loss", "optimizer", "learning_rate", "batch_size", "epochs", "validation", "seed")
 
 
-def arguments(
+def command(
     recipe: Recipe, data: Iterable[PathLike] = (), start: PathLike | None = None, ink: bool | None = None
-) -> list[str]:
-    """The words after `melonink`: the nearest preset, and whatever differs from it."""
+) -> str:
+    """The nearest preset and whatever differs from it, ready to paste into this computer's shell."""
 
     def changes(name: str) -> dict[str, object]:
-        changed = recipe.differences(presets.preset(name))
+        usual = presets.preset(name).to_dict()
+        changed = {key: value for key, value in recipe.to_dict().items() if value != usual[key]}
         if start:  # a continued model keeps its own loss unless it is told otherwise
             changed["loss"] = recipe.loss
         if "optimizer" in changed:  # or it might bring a rate of its own
@@ -28,7 +29,7 @@ def arguments(
         return changed
 
     nearest = min(presets.names(), key=lambda name: len(changes(name)))
-    words = ["train", *map(_path, data), "--preset", nearest]
+    words = ["melonink", "train", *map(_path, data), "--preset", nearest]
     if start:
         words += ["--from", _path(start)]
     if ink is not None:
@@ -38,15 +39,7 @@ def arguments(
             words += [f"--{name.replace('_', '-')}", str(value)]
         else:
             words += ["--set", f"{name}={value if isinstance(value, str) else json.dumps(value)}"]
-    return words
-
-
-def command(
-    recipe: Recipe, data: Iterable[PathLike] = (), start: PathLike | None = None, ink: bool | None = None
-) -> str:
-    """Ready to paste into this computer's shell, whatever characters the paths hold."""
-    quote = _powershell_quote if os.name == "nt" else shlex.quote
-    return " ".join(map(quote, ["melonink", *arguments(recipe, data, start, ink)]))
+    return " ".join(map(_powershell_quote if os.name == "nt" else shlex.quote, words))
 
 
 def _path(location: PathLike) -> str:

@@ -37,7 +37,7 @@ def recognize(question: Question, studio: CurrentStudio) -> Json:
     if not question.pen_down:
         return _answer(model.recognize(question.picture))
     # Counting the digits can wait until the pen is up. One thread never queues behind a training run.
-    return _answer(model.recognize_all(model.prepare(question.picture)[np.newaxis], threads=1)[0])
+    return _answer(model.recognize_prepared(model.prepare(question.picture)[np.newaxis], threads=1)[0])
 
 
 @router.post("/files")
@@ -50,7 +50,7 @@ def recognize_files(model: str, files: Uploads, studio: CurrentStudio) -> Json:
         dataset = data.load(path, split="test", ink=chosen.ink, labelled=False)
         answers = [
             {**_answer(recognition), "source": as_dropped(dataset.sources[index], path)}
-            for index, recognition in enumerate(chosen.recognize_all(dataset.images[:MOST_ANSWERS]))
+            for index, recognition in enumerate(chosen.recognize_prepared(dataset.images[:MOST_ANSWERS]))
         ]
         warnings = [as_dropped(warning, path) for warning in dataset.warnings]
     return {"answers": answers, "total": len(dataset), "warnings": warnings}

@@ -1,7 +1,7 @@
-"""Whether a finished run has learned anything.
+"""How to tell that a learning rate was too high, short of the infinities that the engine itself refuses.
 
-A rate that is far too high seldom reaches infinity. More often it flattens every sigmoid or shuts every ReLU,
-and the loss then rests at an ordinary value.
+The loss may explode and stay finite, as it does under Adam. More often the steps flatten every sigmoid or
+shut every ReLU, and the loss then rests at an ordinary value, so the finished network has to be examined.
 """
 
 import logging
@@ -12,23 +12,28 @@ from numpy.typing import NDArray
 from melonink.engine.network import Network
 from melonink.errors import DivergedError
 from melonink.training.examples import Examples
-from melonink.training.run import Run
 
+_EXPLODED = 100  # times the first loss
 _SAMPLE = 512
 _WILD = 5  # times the cross-entropy of guessing
 _THROWN = 2  # times their size at the start. Weights that only had too few steps have moved far less
 
 
-def judge(run: Run) -> None:
+def check_loss(loss: float, first_loss: float) -> None:
+    if loss > _EXPLODED * max(first_loss, 1):
+        raise DivergedError("Training diverged: lower the learning rate.")
+
+
+def check_network(first: Network, last: Network, examples: Examples, threads: int | None) -> None:
     """Refuse a network that its steps have wrecked, and warn of one that has yet to learn."""
-    network, count = run.model().network, len(run.examples.labels)
-    sample = run.examples.take(np.random.default_rng(0).choice(count, min(count, _SAMPLE), replace=False))
-    losses, answers = network.evaluate(sample.inputs, sample.labels, run.threads)
+    count = len(examples.labels)
+    sample = examples.take(np.random.default_rng(0).choice(count, min(count, _SAMPLE), replace=False))
+    losses, answers = last.evaluate(sample.inputs, sample.labels, threads)
     guesses = _is_guesswork(answers, sample)
     loss = losses.mean(dtype=np.float64)
-    dead = guesses and loss >= _blind_loss(sample, run.recipe.loss)
+    dead = guesses and loss >= _blind_loss(sample, last.architecture.loss)
     wild = not loss < _WILD * np.log(len(sample.classes))  # or NaN
-    if (dead or wild) and _thrown_far(run.first, network):
+    if (dead or wild) and _thrown_far(first, last):
         raise DivergedError("Training diverged and left a useless network: lower the learning rate.")
     if guesses:
         logging.getLogger("melonink").warning(
