@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from melonink.data import Dataset as Dataset
     from melonink.diagnosis.evaluation import evaluate as evaluate
     from melonink.diagnosis.findings import diagnose as diagnose
+    from melonink.diagnosis.report import write_report as write_report
     from melonink.errors import InputError as InputError
     from melonink.interop.classifier import MeloninkClassifier as MeloninkClassifier
     from melonink.model import Model as Model
@@ -37,12 +38,15 @@ _HOMES = {
     "load": "model",
     "preset": "presets",
     "train": "training",
+    "write_report": "diagnosis.report",
 }
 
 
 def __getattr__(name: str) -> object:
     if name == "__version__":
         return import_module("importlib.metadata").version("melonink")
+    if name == "data":
+        return import_module("melonink.data")
     if name not in _HOMES:
         raise AttributeError(f"module 'melonink' has no attribute {name!r}")
     return getattr(import_module(f"melonink.{_HOMES[name]}"), name)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import melonink
 from melonink.cli import options, terminal
 
 if TYPE_CHECKING:
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from melonink.diagnosis.findings import Diagnosis
 
 _MOST_LINES = 20
+_FIRST_COLUMNS = 24  # characters to the left of the matrix
 
 
 def evaluate(
@@ -33,32 +35,23 @@ def evaluate(
 
     The answer is the likeliest class; "not a digit" plays no part.
     """
-    from melonink.diagnosis import evaluation
-    from melonink.model import load
+    from melonink.diagnosis.evaluation import model_and_data
 
-    model = load(model_path)
-    dataset = evaluation.load_for(model, *data or [])
+    model, dataset = model_and_data(model_path, *data or [])
     terminal.note(*dataset.warnings)
-    if report:
-        from melonink.diagnosis.findings import diagnose
-        from melonink.diagnosis.report import write_report
-
-        diagnosis = diagnose(model, dataset, threads=threads)
-        write_report(diagnosis, report, threads=threads)
-        score = diagnosis.evaluation
-    else:
-        score = evaluation.evaluate(model, dataset, threads=threads)
-
+    diagnosis = melonink.diagnose(model, dataset, threads=threads) if report else None
+    score = diagnosis.evaluation if diagnosis else melonink.evaluate(model, dataset, threads=threads)
+    if diagnosis and report:
+        melonink.write_report(diagnosis, report, threads)
+        terminal.note(f"The report is saved as {report}")
     if score.unknown:
         terminal.note(f"The model has no class {', '.join(score.unknown[:10])}; those count as misread.")
     if as_json:
-        terminal.say_json(diagnosis.to_dict() if report else score.to_dict())
-    else:
-        _show(score)
-        if report:
-            _show_suspects(diagnosis)
-    if report:
-        terminal.note(f"The report is saved as {report}")
+        terminal.say_json((diagnosis or score).to_dict())
+        return
+    _show(score)
+    if diagnosis:
+        _show_suspects(diagnosis)
 
 
 def _show(score: "Evaluation") -> None:
@@ -72,7 +65,8 @@ def _show(score: "Evaluation") -> None:
 
     console, counts = terminal.console(), score.counts
     console.width = max(console.width, 90)  # ten digits always get their matrix
-    fits = 24 + sum(1 + max(len(name.encode()), len(str(n))) for name, n in counts.items()) <= console.width
+    widths = (max(len(name.encode()), len(str(count))) for name, count in counts.items())
+    fits = _FIRST_COLUMNS + sum(1 + width for width in widths) <= console.width
     classes = table("label", "pictures", "accuracy", *score.classes if fits else ())
     for name, accuracy in score.per_class.items():
         row = score.confusion[score.classes.index(name)] if fits else ()
@@ -81,7 +75,7 @@ def _show(score: "Evaluation") -> None:
             for answer, count in zip(score.classes, row, strict=False)
         )
         classes.add_row(terminal.plain(name), f"{counts[name]:,}", f"{accuracy:.2%}", *cells)
-    terminal.say(f"{score}." + " Each column counts one answer." * fits + "\n")
+    terminal.say(f"{score}. Each column counts one answer.\n" if fits else f"{score}.\n")
     console.print(classes)
     if not fits and (commonest := score.commonest_mistakes(_MOST_LINES)):
         mistakes = table("label", "read as", "pictures")

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import melonink
 from melonink.cli import options, terminal
 
 
@@ -14,9 +15,8 @@ def export(
 ) -> None:
     """Write a model as ONNX, for other programs to run."""
     from melonink.interop import export
-    from melonink.model import load
 
-    model = load(model_path)
+    model = melonink.load(model_path)
     export.export(model, output)
     terminal.note(export.input_form(model))
     terminal.say(output)

@@ -3,16 +3,13 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import melonink
 from melonink.cli import terminal
 from melonink.errors import InputError
-
-if TYPE_CHECKING:
-    from melonink.model import Model
-    from melonink.workspace import Workspace
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 ModelPath = Annotated[
@@ -50,18 +47,22 @@ def files_in(folder: str) -> list[str]:
 def output_folder(output: Path | None, inputs: Iterable[str | Path | None] = ()) -> Path:
     """Where a new model will go. Call it before the work: it raises if the model could not be saved."""
     from melonink import files
+    from melonink.workspace import Workspace
 
-    if output and output.is_file() and any(path and _same(output, Path(path)) for path in inputs):
+    existing = [path for path in inputs if path and Path(path).exists()]
+    if output and output.is_file() and any(map(output.samefile, existing)):
         raise InputError(f"{output} is an input of this command, and would be lost; choose another output.")
-    path = output or _workspace().models.folder / "new"
+    path = output or Workspace().models.folder / "new"
     files.check_writable(path)
     return path.parent
 
 
-def save_model(model: "Model", output: Path | None, stem: str) -> Path:
+def save_model(model: "melonink.Model", output: Path | None, stem: str) -> Path:
     """Save to `output`, or else in the workspace, under a name made of `stem` that no model has had."""
+    from melonink.workspace import Workspace
+
     if output is None:
-        return _workspace().models.add(stem, model.to_bytes())
+        return Workspace().models.add(stem, model.to_bytes())
     try:
         model.save(output)
     except InputError:  # the disk filled up or was taken out meanwhile
@@ -69,13 +70,3 @@ def save_model(model: "Model", output: Path | None, stem: str) -> Path:
             terminal.note(f"So that the work is not lost, the model is in {save_model(model, None, stem)}")
         raise
     return output
-
-
-def _same(file: Path, other: Path) -> bool:
-    return other.exists() and file.samefile(other)
-
-
-def _workspace() -> "Workspace":
-    from melonink.workspace import Workspace
-
-    return Workspace()

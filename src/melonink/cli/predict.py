@@ -1,15 +1,12 @@
 """`melonink predict`"""
 
 import json
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import melonink
 from melonink.cli import options, terminal
-
-if TYPE_CHECKING:
-    from melonink.model import Model, Recognition
 
 _AT_ONCE = 10_000
 
@@ -23,17 +20,26 @@ def predict(
 
     A file that cannot be read is reported, the others are answered, and the exit status is 1.
     """
-    from melonink.model import load
+    from melonink import data
 
-    model = load(model_path)
+    model, line = melonink.load(model_path), _json_line if as_json else _line
 
-    def answer(file: str) -> None:
-        for sources, answers in _answers(model, file):
-            terminal.say("\n".join(map(_json_line if as_json else _line, sources, answers)))
+    def look_at(file: str) -> melonink.Recognition | data.Dataset:
+        if data.is_picture(file):
+            return model.recognize(file)
+        return data.load(file, split="test", ink=model.ink, labelled=False)
 
-    terminal.answer_each(
-        [file for name in files for file in _pictures_or_itself(name)], answer, "Recognizing"
-    )
+    files = [file for name in files for file in _pictures_or_itself(name)]
+    for file, found in terminal.answers(look_at, files, "Recognizing"):
+        if isinstance(found, data.Dataset):
+            terminal.note(*found.warnings)
+            for first in range(0, len(found), _AT_ONCE):
+                rows = found.take(slice(first, first + _AT_ONCE))
+                terminal.say("\n".join(map(line, rows.sources, model.recognize_prepared(rows.images))))
+        else:
+            terminal.say(line(file, found))
+            if found.several:
+                terminal.note(f"{file} holds several digits; `melonink read` reads them all.")
 
 
 def _pictures_or_itself(name: str) -> list[str]:
@@ -47,26 +53,11 @@ def _pictures_or_itself(name: str) -> list[str]:
     return pictures or [name]
 
 
-def _answers(model: "Model", file: str) -> Iterator[tuple[Iterable[str], list["Recognition"]]]:
-    """Names and answers, a portion at a time."""
-    from melonink import data
-
-    if data.is_picture(file):
-        answer = model.recognize(file)
-        if answer.several:
-            terminal.note(f"{file} holds several digits; `melonink read` reads them all.")
-        yield [file], [answer]
-        return
-    dataset = data.load(file, split="test", ink=model.ink, labelled=False)
-    terminal.note(*dataset.warnings)
-    for first in range(0, len(dataset), _AT_ONCE):
-        portion = dataset.take(slice(first, first + _AT_ONCE))
-        yield portion.sources, model.recognize_prepared(portion.images)
-
-
-def _line(source: str, answer: "Recognition") -> str:
+def _line(source: str, answer: "melonink.Recognition") -> str:
     return f"{source}: {answer}"
 
 
-def _json_line(source: str, answer: "Recognition") -> str:
-    return json.dumps({"source": source, "label": answer.label, "confidence": round(answer.confidence, 6)})
+def _json_line(source: str, answer: "melonink.Recognition") -> str:
+    """Three times as fast as dumping a dictionary, which would take longer than recognizing the row."""
+    label, confidence = json.dumps(answer.label), answer.confidence
+    return f'{{"source": {json.dumps(source)}, "label": {label}, "confidence": {confidence:.6f}}}'

@@ -41,20 +41,21 @@ def read(
         files.check_writable(annotate / "new")
     sources = [source for image in images for source in pictures_in(image) or [image]]
 
-    def answer(source: str) -> None:
+    def read_one(source: str) -> tuple["Reading", bytes]:
         if Path(source).is_dir():
             raise InputError(f"{source} holds no pictures; name a folder of PNG or JPEG files.")
         picture = open_picture(source)
         reading = model.read(picture)
+        return reading, as_jpeg(annotated(picture, reading)) if annotate else b""
+
+    for source, (reading, copy) in terminal.answers(read_one, sources, "Reading"):
         if as_json:
             terminal.say_json({"source": source, **reading.to_dict()})
         else:
             terminal.say(f"{source}:\n{reading.text}\n" if sources != images[:1] else reading.text)
             terminal.note(*(f"{source}: {remark}" for remark in _remarks(reading)))
         if annotate:
-            files.create_new(annotate, Path(source).stem, ".jpg", as_jpeg(annotated(picture, reading)))
-
-    terminal.answer_each(sources, answer, "Reading")
+            files.create_new(annotate, Path(source).stem, ".jpg", copy)
 
 
 def _remarks(reading: "Reading") -> Iterator[str]:

@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 import typer
@@ -13,7 +13,7 @@ from melonink.errors import InputError
 if TYPE_CHECKING:
     from rich.console import Console
 
-Item = TypeVar("Item")
+Answer = TypeVar("Answer")
 
 
 def plain(text: object) -> str:
@@ -52,14 +52,17 @@ def console(stderr: bool = False) -> "Console":
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def answer_each(files: Sequence[str], answer: Callable[[str], None], description: str) -> None:
-    """A file that cannot be used is reported, the others are answered, and the exit status is then 1."""
+def answers(work: Callable[[str], Answer], files: Sequence[str], title: str) -> Iterator[tuple[str, Answer]]:
+    """Each file in order with what `work` makes of it, on all cores.
+
+    A file that cannot be used is reported, the others are answered, and the exit status is then 1.
+    """
+    from melonink.data.parallel import on_all_cores
+
     failed = False
-    for file in track(files, description):
+    for file, result in zip(_under_a_bar(files, title), on_all_cores(work, files), strict=True):
         try:
-            answer(file)
-        except BrokenPipeError:  # as under `| head`; Typer ends quietly
-            raise
+            yield file, result()
         except (InputError, OSError) as error:
             complain(error)
             failed = True
@@ -67,13 +70,13 @@ def answer_each(files: Sequence[str], answer: Callable[[str], None], description
         raise typer.Exit(1)
 
 
-def track(items: Sequence[Item], description: str) -> Iterable[Item]:
-    """`items`, with a progress bar if there are several and a person is watching."""
-    if len(items) < 2 or not sys.stderr.isatty():
-        yield from items
+def _under_a_bar(files: Sequence[str], title: str) -> Iterator[str]:
+    """The bar shows only if there are several files and a person is watching."""
+    if len(files) < 2 or not sys.stderr.isatty():
+        yield from files
         return
     from rich.progress import Progress
 
     # Results are lifted above the bar only when they go to the same screen, never out of a pipe.
     with Progress(console=console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
-        yield from bar.track(items, description=description)
+        yield from bar.track(files, description=title)

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
+import melonink
 from melonink.cli import options, terminal
-from melonink.errors import DivergedError, InputError
+from melonink.errors import InputError
 
 if TYPE_CHECKING:
-    from melonink.training import Checkpoint, Run
+    from melonink.training import Run
 
 
 def _preset_names(incomplete: str) -> list[str]:
@@ -24,6 +25,7 @@ def _preset_names(incomplete: str) -> list[str]:
 
 
 def train(
+    context: typer.Context,
     data: Annotated[
         list[str] | None,
         Argument(metavar="DATA", help="Files and folders to merge; `mnist`, the default, is bundled."),
@@ -67,19 +69,7 @@ def train(
 
     An option overrides that part of the preset. Ctrl-C saves the work so far.
     """
-    settings: dict[str, Any] = {
-        "layers": layers,
-        "loss": loss,
-        "optimizer": optimizer,
-        "learning_rate": learning_rate,
-        "batch_size": batch_size,
-        "epochs": epochs,
-        "validation": validation,
-        "augment": augment,
-        "seed": seed,
-    } | dict(map(_setting, assignments or []))
-    data = data or []
-    _check_call(preset, recipe, settings)
+    data, settings = data or [], _settings(context.params)
     folder = options.output_folder(output, [*data, recipe])
     with _unpacking_mnist(not data or "mnist" in data):
         from melonink import training
@@ -92,7 +82,12 @@ def train(
     elif checkpoint.path.exists():
         terminal.note("Starting anew, although --resume could go on from an unfinished run of this command.")
     terminal.note(*run.notes, _opening(run))
-    seconds = _watch(run, checkpoint)
+
+    began = time.perf_counter()
+    with melonink.ProgressBar() as bar:
+        training.finish(run, bar, checkpoint)
+    seconds = time.perf_counter() - began
+
     if run.done:
         path = options.save_model(run.model(), output, preset or "trained")
         checkpoint.remove()
@@ -104,17 +99,24 @@ def train(
         raise typer.Exit(130)
 
 
-def _check_call(preset: str | None, recipe: Path | None, settings: dict[str, Any]) -> None:
-    """What is wrong whatever the files hold is a wrong call, and exits with 2."""
-    from melonink import presets
-    from melonink.recipe import Recipe
+def _settings(given: dict[str, Any]) -> dict[str, Any]:
+    """The options that are named like a setting of a recipe, and those of `--set`.
 
-    if preset is not None and recipe is not None:
+    What is wrong whatever the files hold is a wrong call, and exits with 2.
+    """
+    if given["preset"] is not None and given["recipe"] is not None:
         raise typer.BadParameter("Give --preset or --recipe, not both.")
+    settings = {name: given[name] for name in melonink.Recipe().to_dict() if name in given}
+    for assignment in given["assignments"] or ():
+        name, _, value = assignment.partition("=")
+        with suppress(ValueError, RecursionError):  # unless it is a number, true, false or a list, it is text
+            value = json.loads(value)
+        settings[name.strip().replace("-", "_")] = value
     try:
-        (Recipe() if preset is None else presets.preset(preset)).changed(**settings)
+        melonink.preset(given["preset"] or "cnn").changed(**settings)
     except InputError as error:
         raise typer.BadParameter(str(error)) from None
+    return settings
 
 
 @contextmanager
@@ -130,46 +132,23 @@ def _unpacking_mnist(wanted: bool) -> Iterator[None]:
         yield
 
 
-def _watch(run: "Run", checkpoint: "Checkpoint") -> float:
-    """Train under a progress bar, and return the seconds that it took."""
-    from melonink.training import finish
-    from melonink.training.progress_bar import ProgressBar
-
-    began = time.perf_counter()
-    try:
-        with ProgressBar() as bar:
-            finish(run, bar, checkpoint)
-    except DivergedError:
-        checkpoint.remove()  # resuming would only diverge again
-        raise
-    return time.perf_counter() - began
-
-
-def _setting(assignment: str) -> tuple[str, Any]:
-    """A value is read as a number, true, false or a [list] if it is one, and else as text."""
-    name, _, value = assignment.partition("=")
-    with suppress(ValueError, RecursionError):
-        value = json.loads(value)
-    return name.strip().replace("-", "_"), value
-
-
 def _opening(run: "Run") -> str:
-    held_out, repeats = len(run.validation.labels), run.feed.repeats
-    return (
-        f"Training {run.recipe.layers or 'no hidden layer'} on {run.feed.epoch_size // repeats:,} examples"
-        + ", augmented" * bool(run.recipe.augment)
-        + f", {repeats:,} times each an epoch" * (repeats > 1)
-        + f", with {held_out:,} more held out" * bool(held_out)
-        + f", from step {run.position.step:,} of {run.steps:,}" * bool(run.position.step)
-        + "."
-    )
+    parts = [f"Training {run.recipe.layers or 'no hidden layer'} on {run.feed.count:,} examples"]
+    if run.recipe.augment:
+        parts.append("augmented")
+    if run.feed.repeats > 1:
+        parts.append(f"{run.feed.repeats:,} times each an epoch")
+    if held_out := len(run.validation.labels):
+        parts.append(f"with {held_out:,} more held out")
+    if run.position.step:
+        parts.append(f"from step {run.position.step:,} of {run.steps:,}")
+    return ", ".join(parts) + "."
 
 
 def _report(run: "Run", path: Path, seconds: float, command: str, as_json: bool) -> None:
     if run.stopped_early:
-        terminal.note(
-            f"The loss stopped falling; keeping epoch {run.epochs[run.position.best_epoch].number}."
-        )
+        best = run.epochs[run.position.best_epoch]
+        terminal.note(f"The loss stopped falling; keeping epoch {best.number}.")
     if as_json:
         terminal.say_json(
             {

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from melonink import data as datasets
 from melonink import display
-from melonink.data import Dataset, load
+from melonink.data import Dataset
 from melonink.data.labels import positions
 from melonink.errors import InputError
 from melonink.files import PathLike
-from melonink.model import Model
+from melonink.model import Model, load
 
 LARGEST_MATRIX = 62
 """Classes in a confusion matrix that is still shown whole: the digits and both cases of the letters."""
@@ -73,14 +74,13 @@ class Evaluation:
     @cached_property
     def pairs(self) -> Counter[tuple[str, str]]:
         """The confusion matrix without its zeros: how many pictures had each (label, answer)."""
-        name = self.classes.__getitem__
-        return Counter(zip(map(name, self.labels.tolist()), map(name, self.answers.tolist()), strict=True))
+        names = np.array(self.classes, object)
+        return Counter(zip(names[self.labels], names[self.answers], strict=True))
 
     def commonest_mistakes(self, most: int) -> list[tuple[str, str, int]]:
         """(label, answer, count). This stands in for a confusion matrix that is too large to show."""
-        return [(label, answer, n) for (label, answer), n in self.pairs.most_common() if label != answer][
-            :most
-        ]
+        wrong = [(label, answer, n) for (label, answer), n in self.pairs.most_common() if label != answer]
+        return wrong[:most]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -107,12 +107,12 @@ class Evaluation:
         return display.card(str(self), display.bars(self.per_class), matrix)
 
 
-def evaluate(model: Model, *data: PathLike | Dataset, threads: int | None = None) -> Evaluation:
-    """Score a model on `data`, merged, or without any on MNIST's test set.
+def evaluate(model: Model | PathLike, *data: PathLike | Dataset, threads: int | None = None) -> Evaluation:
+    """Score a model, or a model file, on `data`, merged, or without any on MNIST's test set.
 
     Classes are matched by name, so the data may hold only some of the model's.
     """
-    dataset = load_for(model, *data)
+    model, dataset = model_and_data(model, *data)
     if dataset.labels is None or not len(dataset):
         raise InputError(
             f"There are no labelled pictures in {dataset.name}; use `melonink predict` to see the answers."
@@ -126,7 +126,8 @@ def evaluate(model: Model, *data: PathLike | Dataset, threads: int | None = None
         )
     classes = model.classes + unknown
     labels = positions(dataset.classes, classes)[dataset.labels].astype(np.intp)
-    answers, (confidences, support) = np.empty_like(labels), np.empty((2, len(labels)), np.float32)
+    answers = np.empty_like(labels)
+    confidences, support = np.empty((2, len(labels)), np.float32)
     piece = FLOATS_AT_ONCE // len(classes)
     for start in range(0, len(labels), piece):
         part = slice(start, start + piece)
@@ -136,6 +137,7 @@ def evaluate(model: Model, *data: PathLike | Dataset, threads: int | None = None
     return Evaluation(classes, unknown, labels, answers, confidences, support)
 
 
-def load_for(model: Model, *data: PathLike | Dataset) -> Dataset:
-    """The test part of `data` or of MNIST, in the form that the model takes."""
-    return load(*data or ["mnist"], split="test", ink=model.ink)
+def model_and_data(model: Model | PathLike | None, *data: PathLike | Dataset) -> tuple[Model, Dataset]:
+    """The model, and the test part of `data` or of MNIST in the form that it takes."""
+    model = load(model)
+    return model, datasets.load(*data or ["mnist"], split="test", ink=model.ink)

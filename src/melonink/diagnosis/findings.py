@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from melonink import display, presets
 from melonink.data import Dataset
-from melonink.diagnosis.evaluation import Evaluation, evaluate, load_for
+from melonink.diagnosis.evaluation import Evaluation, evaluate, model_and_data
 from melonink.files import PathLike
 from melonink.model import Model, load
 from melonink.training import Run
@@ -73,9 +73,9 @@ class Diagnosis:
         )
 
 
-def diagnose(model: Model, *data: PathLike | Dataset, threads: int | None = None) -> Diagnosis:
+def diagnose(model: Model | PathLike, *data: PathLike | Dataset, threads: int | None = None) -> Diagnosis:
     """Examine a model on `data`, merged, or without any on MNIST's test set."""
-    dataset = load_for(model, *data)
+    model, dataset = model_and_data(model, *data)
     evaluation = evaluate(model, dataset, threads=threads)
     cells = {cell: _examples(dataset, evaluation, indices) for cell, indices in _cells(evaluation).items()}
     mistakes = _examples(dataset, evaluation, evaluation.mistakes[:MOST_SHOWN])
@@ -106,7 +106,8 @@ def _cross_validated_opinion(dataset: Dataset, threads: int | None) -> Evaluatio
     """Each third of the pictures, read by a network that was briefly trained on the other two."""
     assert dataset.labels is not None
     labels = dataset.labels.astype(np.intp)
-    answers, (confidences, support) = labels.copy(), np.ones((2, len(labels)), np.float32)
+    answers = labels.copy()  # a picture that is not judged counts as read rightly
+    confidences, support = np.ones((2, len(labels)), np.float32)
     recipe = presets.preset("cnn").changed(validation=0, augment=dataset.ink, epochs=1, epoch_size=30_000)
     fold_of = np.argsort(np.argsort(labels, kind="stable")) % _FOLDS  # each class is dealt out evenly
     judged = np.bincount(labels)[labels] >= _FEWEST_OF_A_CLASS

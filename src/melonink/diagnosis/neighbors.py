@@ -18,6 +18,7 @@ from melonink.engine.network import Network
 from melonink.model import Model
 
 NEIGHBORS = 5
+_MOST_MULTIPLY_ADDS = 10**11  # in one search; MNIST through `cnn` takes about two thirds of this
 
 Images = NDArray[np.uint8]
 
@@ -42,10 +43,14 @@ def nearest(
 ) -> list[Dataset]:
     """For each image, the examples at the smallest angle to it, nearest first. It is not its own neighbor.
 
-    The training set goes through in pieces, because its activations can be many times the size of its pixels.
+    A large network searches only a sample of a large set. The examples go through in pieces, because their
+    activations can be many times the size of their pixels.
     """
     if not len(images):
         return []
+    most = max(1000, _MOST_MULTIPLY_ADDS // network.architecture.multiply_adds)
+    if len(training) > most:
+        training = training.take(np.random.default_rng(0).choice(len(training), most, replace=False))
     wanted = _directions(network, np.stack(images), threads)
     best, likeness = np.empty((len(images), 0), np.intp), np.empty((len(images), 0), np.float32)
     piece = max(1, FLOATS_AT_ONCE // max(wanted.shape))

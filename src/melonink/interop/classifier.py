@@ -74,7 +74,10 @@ class MeloninkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         decay = min(0.5, 1000 / rows) if self.optimizer == "adam" else 0  # far too much for plain steps
         recipe = self._recipe(Recipe(epochs=min(max(200_000 // rows, 15), 200), weight_decay=decay))
         self._begin(labels, Scaling.of(table))
-        return self._train(Run(self._examples(table, labels), _folded(recipe, rows), None, self.threads))
+        run = Run(self._examples(table, labels), _folded(recipe, rows), threads=self.threads)
+        self._train(run)
+        run.judge()
+        return self._keep(run)
 
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
         """One more epoch, on these rows and at a constant rate. The first call needs all the `classes`."""
@@ -90,7 +93,8 @@ class MeloninkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         run = Run(self._examples(table, labels), recipe, None if first else self.model_, self.threads)
         if not first:
             run.trainer.restore(self._optimizer_state | dict(self.model_.network.tensors))
-        return self._train(run)
+        self._train(run)
+        return self._keep(run)
 
     def predict_proba(self, X: ArrayLike) -> NDArray[np.float32]:
         """The probability of each of `classes_` for each row."""
@@ -141,13 +145,15 @@ class MeloninkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         takes_pictures = any(isinstance(layer, Conv | Pool) for layer in parse_layers(self.layers))
         return inputs.reshape(-1, side, side) if takes_pictures and side**2 == table.shape[1] else inputs
 
-    def _train(self, run: Run) -> Self:
-        rows, waiting = run.feed.epoch_size // run.feed.repeats, []
+    def _train(self, run: Run) -> None:
+        waiting = []
         for event in run:
             waiting.append(event.losses)
             if event.finished:
-                self.loss_curve_ += np.concatenate(waiting).reshape(-1, rows).mean(axis=1).tolist()
+                self.loss_curve_ += np.concatenate(waiting).reshape(-1, run.feed.count).mean(axis=1).tolist()
                 waiting.clear()
+
+    def _keep(self, run: Run) -> Self:
         self.model_: Model = run.model()
         self.n_iter_, self._optimizer_state = len(self.loss_curve_), run.trainer.state()
         return self

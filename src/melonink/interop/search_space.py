@@ -6,16 +6,17 @@ from typing import Any
 from optuna import Trial
 
 from melonink.engine.layers import Conv, Dense, Dropout, Layer, format_layers, parse_layers
+from melonink.engine.optimizer import OPTIMIZERS
 from melonink.recipe import Recipe
-
-# Adam and RMSProp divide by the gradient's size and momentum adds up ten steps, so their rates differ.
-# The search is over a factor of the usual rate, which means the same for all.
-USUAL_RATES = {"adam": 0.003, "rmsprop": 0.001, "momentum": 0.03, "sgd": 0.2}
+from melonink.training.planning import usual_rate
 
 
 def suggest(trial: Trial, base: Recipe) -> Recipe:
-    optimizer = trial.suggest_categorical("optimizer", list(USUAL_RATES))
-    rate = USUAL_RATES[optimizer] * trial.suggest_float("rate factor", 0.1, 5, log=True)
+    """The search is over a factor of the usual rate, which means the same for every optimizer."""
+    optimizer = trial.suggest_categorical("optimizer", OPTIMIZERS)
+    rate = usual_rate(base.changed(optimizer=optimizer)) * trial.suggest_float(
+        "rate factor", 0.2, 10, log=True
+    )
     width = trial.suggest_float("width", 0.5, 2, step=0.5)
     dropout = round(trial.suggest_float("dropout", 0, 0.5, step=0.05), 2)
     hidden = [_widened(layer, width) for layer in _without_last_dropout(base)[0]]
@@ -31,7 +32,7 @@ def unchanged(base: Recipe) -> dict[str, Any]:
     """The choices that give `base` itself. They are tried first, so that a sweep cannot end below it."""
     return {
         "optimizer": base.optimizer,
-        "rate factor": base.learning_rate / USUAL_RATES[base.optimizer],
+        "rate factor": base.learning_rate / usual_rate(base),
         "width": 1.0,
         "dropout": _without_last_dropout(base)[1],
         "augment": base.augment,

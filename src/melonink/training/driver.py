@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from melonink.data import Dataset
+from melonink.errors import DivergedError
 from melonink.files import PathLike
 from melonink.model import Model
 from melonink.training.checkpoint import Checkpoint
@@ -35,16 +36,21 @@ def train(*data: PathLike | Dataset, on_event: Listener | None = None, **options
 
 def finish(run: Run, on_event: Listener | None = None, checkpoint: Checkpoint | None = None) -> None:
     """Train until the run is done, or until Ctrl-C."""
-    with _noting_ctrl_c() as pressed:
-        for event in run:
-            if on_event:
-                on_event(event)
-            if checkpoint and not run.done and (pressed.is_set() or checkpoint.due):
-                checkpoint.save()
-            if pressed.is_set():
-                break
-    if run.done:
-        run.judge()
+    try:
+        with _noting_ctrl_c() as pressed:
+            for event in run:
+                if on_event:
+                    on_event(event)
+                if checkpoint and not run.done and (pressed.is_set() or checkpoint.due):
+                    checkpoint.save()
+                if pressed.is_set():
+                    break
+        if run.done:
+            run.judge()
+    except DivergedError:
+        if checkpoint:
+            checkpoint.remove()  # resuming would only diverge again
+        raise
 
 
 @contextmanager
