@@ -10,13 +10,14 @@ from html import escape
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 _LINES = (("#1f8a5b", "none"), ("#d6455d", "6 4"))  # the dashes tell two curves apart without color
 
 
 def png_url(image: NDArray[np.uint8]) -> str:
     """A picture as a `data:` address."""
+    from PIL import Image  # which training on MNIST never needs
+
     file = io.BytesIO()
     Image.fromarray(image).save(file, "PNG")
     return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()

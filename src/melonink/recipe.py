@@ -121,7 +121,7 @@ def _checked(name: str, value: Any, default: object) -> object:
     elif isinstance(default, str):
         if isinstance(value, str) and value in CHOICES.get(name, [value]):
             return value
-        wanted = f"one of {', '.join(CHOICES[name])}" if name in CHOICES else "text"
+        wanted = f"one of {', '.join(CHOICES[name])}" if name in CHOICES else 'text such as "dense:64 relu"'
     else:
         low, high = RANGES[name]
         whole = isinstance(default, int)

@@ -37,7 +37,7 @@ def evaluate(
     """
     from melonink.diagnosis.evaluation import model_and_data
 
-    model, dataset = model_and_data(model_path, *data or [])
+    model, dataset = model_and_data(melonink.load(model_path), *data or [])
     terminal.note(*dataset.warnings)
     diagnosis = melonink.diagnose(model, dataset, threads=threads) if report else None
     score = diagnosis.evaluation if diagnosis else melonink.evaluate(model, dataset, threads=threads)

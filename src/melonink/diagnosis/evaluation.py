@@ -20,6 +20,8 @@ LARGEST_MATRIX = 62
 """Classes in a confusion matrix that is still shown whole: the digits and both cases of the letters."""
 FLOATS_AT_ONCE = 4_000_000
 
+Data = PathLike | Dataset
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
@@ -107,8 +109,8 @@ class Evaluation:
         return display.card(str(self), display.bars(self.per_class), matrix)
 
 
-def evaluate(model: Model | PathLike, *data: PathLike | Dataset, threads: int | None = None) -> Evaluation:
-    """Score a model, or a model file, on `data`, merged, or without any on MNIST's test set.
+def evaluate(model: Model | Data | None = None, *data: Data, threads: int | None = None) -> Evaluation:
+    """Score a model, or a .safetensors file, on `data`. Left out, they are the bundled model and MNIST.
 
     Classes are matched by name, so the data may hold only some of the model's.
     """
@@ -137,7 +139,12 @@ def evaluate(model: Model | PathLike, *data: PathLike | Dataset, threads: int | 
     return Evaluation(classes, unknown, labels, answers, confidences, support)
 
 
-def model_and_data(model: Model | PathLike | None, *data: PathLike | Dataset) -> tuple[Model, Dataset]:
-    """The model, and the test part of `data` or of MNIST in the form that it takes."""
-    model = load(model)
+def model_and_data(first: Model | Data | None, *data: Data) -> tuple[Model, Dataset]:
+    """The model, and the test part of the data in the form that it takes. `first` may be either."""
+    if isinstance(first, Model | None):
+        model = first or load()
+    elif isinstance(first, Dataset) or not str(first).endswith(".safetensors"):
+        model, data = load(), (first, *data)
+    else:
+        model = load(first)
     return model, datasets.load(*data or ["mnist"], split="test", ink=model.ink)

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from melonink import display, presets
 from melonink.data import Dataset
-from melonink.diagnosis.evaluation import Evaluation, evaluate, model_and_data
-from melonink.files import PathLike
+from melonink.diagnosis.evaluation import Data, Evaluation, evaluate, model_and_data
 from melonink.model import Model, load
 from melonink.training import Run
 
@@ -73,8 +72,8 @@ class Diagnosis:
         )
 
 
-def diagnose(model: Model | PathLike, *data: PathLike | Dataset, threads: int | None = None) -> Diagnosis:
-    """Examine a model on `data`, merged, or without any on MNIST's test set."""
+def diagnose(model: Model | Data | None = None, *data: Data, threads: int | None = None) -> Diagnosis:
+    """What `evaluate` finds with the same arguments, and the pictures that deserve a look."""
     model, dataset = model_and_data(model, *data)
     evaluation = evaluate(model, dataset, threads=threads)
     cells = {cell: _examples(dataset, evaluation, indices) for cell, indices in _cells(evaluation).items()}

@@ -1,6 +1,7 @@
 """A look inside any network: what its layers compute, what its first weights look for, and why it answers."""
 
-from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,21 +11,20 @@ from melonink.engine.network import Network
 EVIDENCE_STEPS = 8
 
 
-@dataclass(frozen=True, eq=False)
-class LayerOutput:
-    """One layer's answer to one picture: feature maps (channels, height, width) or units (units,)."""
+class Stage(NamedTuple):
+    """A layer with weights and the layers that follow it, and what the last of them makes of one picture."""
 
     name: str
-    values: NDArray[np.float32]
+    values: NDArray[np.float32]  # feature maps (channels, height, width), or units (units,)
 
 
-def activations(network: Network, image: NDArray[np.uint8], threads: int | None = None) -> list[LayerOutput]:
-    """Every layer's output for one prepared picture. The last holds the scores before softmax or sigmoid."""
-    outputs = []
-    for index, layer in enumerate(network.architecture.layers):
-        values = network.activations(image[None], index, threads)[0]
-        outputs.append(LayerOutput(str(layer), np.moveaxis(values, -1, 0)))
-    return outputs
+def stages(network: Network, image: NDArray[np.uint8], threads: int | None = None) -> list[Stage]:
+    """For one prepared picture. The last holds the scores before softmax or sigmoid."""
+    layers, found = network.architecture.layers, []
+    for first, end in pairwise((0, *network.architecture.weighted[1:], len(layers))):
+        values = network.activations(image[None], end - 1, threads)[0]
+        found.append(Stage(" → ".join(map(str, layers[first:end])), np.moveaxis(values, -1, 0)))
+    return found
 
 
 def filters(network: Network) -> NDArray[np.float32]:

@@ -24,6 +24,8 @@ _HEAD = f"""<!doctype html><html lang="en"><meta charset="utf-8"><title>melonink
 
 
 def write_report(diagnosis: Diagnosis, path: files.PathLike, threads: int | None = None) -> None:
+    if not isinstance(diagnosis, Diagnosis):
+        raise InputError("A report is written from what `melonink.diagnose` returns.")
     if Path(path).suffix.lower() not in (".html", ".htm"):  # or `--report drawings.csv` would destroy data
         raise InputError(f"{path} is the report to write, so end its name in .html.")
     files.write_atomically(path, render(diagnosis, threads))

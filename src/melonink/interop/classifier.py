@@ -1,6 +1,7 @@
 """The engine as a scikit-learn classifier."""
 
 import math
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +18,7 @@ from melonink.training import Examples, Run
 
 with extra("sklearn"):
     from sklearn.base import BaseEstimator, ClassifierMixin
+    from sklearn.exceptions import ConvergenceWarning
     from sklearn.utils import check_random_state
     from sklearn.utils.multiclass import check_classification_targets
     from sklearn.utils.validation import check_is_fitted, validate_data
@@ -76,7 +78,8 @@ class MeloninkClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._begin(labels, Scaling.of(table))
         run = Run(self._examples(table, labels), _folded(recipe, rows), threads=self.threads)
         self._train(run)
-        run.judge()
+        if warning := run.judge():
+            warnings.warn(warning, ConvergenceWarning, stacklevel=2)
         return self._keep(run)
 
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:

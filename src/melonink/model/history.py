@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
+from melonink import display
+
 
 @dataclass(frozen=True)
 class Epoch:
@@ -43,8 +45,6 @@ class History(tuple[Epoch, ...]):
         return f"<History up to {self[-1]}>" if self else "<History of no epochs>"
 
     def _repr_html_(self) -> str:
-        from melonink import display
-
         def chart(figure: str) -> str:
             held_out = [getattr(epoch, f"validation_{figure}") for epoch in self]
             training = [getattr(epoch, figure) for epoch in self]

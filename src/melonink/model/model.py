@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from melonink import limits
+from melonink import display, limits
 from melonink.data import Dataset
 from melonink.data import load as load_data
 from melonink.data.parallel import on_all_cores
@@ -85,6 +85,7 @@ class Model:
 
     def recognize_prepared(self, images: NDArray[np.uint8], threads: int | None = None) -> list[Recognition]:
         """The answers for (n, 28, 28) pictures as `prepare` gives them."""
+        images = np.asarray(images)
         return recognitions(images, self.network.score(images, threads), self.classes)
 
     def read(self, picture: "PictureSource", watch: "Watcher | None" = None) -> "Reading":
@@ -133,8 +134,6 @@ class Model:
         return f"<Model {self.layers!r}: {len(self.classes)} classes, {parameters:,} parameters>"
 
     def _repr_html_(self) -> str:
-        from melonink import display
-
         architecture = self.network.architecture
         shapes = ("×".join(map(str, shape)) for shape in architecture.shapes)
         rows = zip(architecture.layers, shapes, architecture.parameter_counts, strict=True)

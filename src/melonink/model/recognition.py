@@ -6,6 +6,7 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
+from melonink import display
 from melonink.engine.network import Scores
 from melonink.errors import InputError
 
@@ -42,8 +43,6 @@ class Recognition:
         return f"<Recognition: {self}>"
 
     def _repr_html_(self) -> str:
-        from melonink import display
-
         shares = dict(zip(self.classes, self.probabilities.tolist(), strict=True))
         return display.card(str(self), display.pictures([self.image], ["as seen"], 112), display.bars(shares))
 

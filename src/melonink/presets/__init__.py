@@ -16,5 +16,5 @@ def names() -> list[str]:
 @cache
 def preset(name: str) -> Recipe:
     if name not in names():
-        raise InputError(f"There is no preset {name!r}; choose one of {', '.join(names())}.")
+        raise InputError(f"There is no preset {name!r:.40}; choose one of {', '.join(names())}.")
     return Recipe.from_toml((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))

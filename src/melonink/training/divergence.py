@@ -4,8 +4,6 @@ The loss may explode and stay finite, as it does under Adam. More often the step
 shut every ReLU, and the loss then rests at an ordinary value, so the finished network has to be examined.
 """
 
-import logging
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,8 +22,8 @@ def check_loss(loss: float, first_loss: float) -> None:
         raise DivergedError("Training diverged: lower the learning rate.")
 
 
-def check_network(first: Network, last: Network, examples: Examples, threads: int | None) -> None:
-    """Refuse a network that its steps have wrecked, and warn of one that has yet to learn."""
+def check_network(first: Network, last: Network, examples: Examples, threads: int | None) -> str | None:
+    """Refuse a network that its steps have wrecked, and give a warning for one that has yet to learn."""
     count = len(examples.labels)
     sample = examples.take(np.random.default_rng(0).choice(count, min(count, _SAMPLE), replace=False))
     losses, answers = last.evaluate(sample.inputs, sample.labels, threads)
@@ -36,9 +34,8 @@ def check_network(first: Network, last: Network, examples: Examples, threads: in
     if (dead or wild) and _thrown_far(first, last):
         raise DivergedError("Training diverged and left a useless network: lower the learning rate.")
     if guesses:
-        logging.getLogger("melonink").warning(
-            "The model is hardly better than guessing; try more epochs, or another rate or network."
-        )
+        return "The model is hardly better than guessing; try more epochs, or another rate or network."
+    return None
 
 
 def _is_guesswork(answers: NDArray[np.int32], sample: Examples) -> bool:

@@ -17,6 +17,7 @@ from melonink.training.progress import Progress
 from melonink.training.run import Run
 
 Listener = Callable[[Progress], object]
+_log = logging.getLogger("melonink")
 
 
 def train(*data: PathLike | Dataset, on_event: Listener | None = None, **options: Any) -> Model:
@@ -25,12 +26,12 @@ def train(*data: PathLike | Dataset, on_event: Listener | None = None, **options
     The `options` are those of `plan`: `preset` or `recipe`, `start`, `ink`, `threads`, and any setting of a
     `Recipe`, such as `epochs` or `seed`.
     """
-    run, log = plan(*data, **options), logging.getLogger("melonink")
+    run = plan(*data, **options)
     for note in run.notes:
-        log.warning(note)
+        _log.warning(note)
     finish(run, on_event)
     if not run.done:
-        log.warning("Training was interrupted after %d of %d steps.", run.position.step, run.steps)
+        _log.warning("Training was interrupted after %d of %d steps.", run.position.step, run.steps)
     return run.model()
 
 
@@ -45,8 +46,8 @@ def finish(run: Run, on_event: Listener | None = None, checkpoint: Checkpoint | 
                     checkpoint.save()
                 if pressed.is_set():
                     break
-        if run.done:
-            run.judge()
+        if run.done and (warning := run.judge()):
+            _log.warning(warning)
     except DivergedError:
         if checkpoint:
             checkpoint.remove()  # resuming would only diverge again

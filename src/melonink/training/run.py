@@ -82,9 +82,9 @@ class Run:
             network, self.examples.classes, self.examples.ink, self.recipe, self.history, self.sources
         )
 
-    def judge(self) -> None:
-        """For a run that is done: raise if its steps wrecked the network, and warn if it only guesses."""
-        divergence.check_network(self._first, self.model().network, self.examples, self.threads)
+    def judge(self) -> str | None:
+        """For a run that is done: raise if its steps wrecked the network, or warn if it only guesses."""
+        return divergence.check_network(self._first, self.model().network, self.examples, self.threads)
 
     def state(self) -> State:
         best = {f"best/{name}": array for name, array in self._best.tensors.items() if self.recipe.patience}
