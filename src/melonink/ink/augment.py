@@ -17,6 +17,10 @@ _PEN = 0.9  # how far a stroke's soft edge is darkened or lightened
 _SIDE = 28
 _PADDED = 32  # a black rim, so that sampling needs no test for the edge
 _KNOTS = 5  # along each side
+# Each pixel's share in the knots on either side of it, (knots, 28).
+_SHARES = np.maximum(
+    1 - abs(np.linspace(0, _KNOTS - 1, _SIDE) - np.arange(_KNOTS)[:, None]), 0, dtype=np.float32
+)
 
 
 def augment(
@@ -34,22 +38,17 @@ def augment(
     cos, sin = np.cos(_TURN * turn), np.sin(_TURN * turn)
     knots = np.stack([cos * y + sin * x + _SHIFT * down, cos * x - sin * y + _SHIFT * right], axis=1)
     knots += _BEND * chances[:, 7:].reshape(knots.shape) + (_PADDED - 1) / 2
-    # Each pixel's share in the knots on either side of it.
-    shares = 1 - abs(np.linspace(0, _KNOTS - 1, _SIDE) - np.arange(_KNOTS)[:, None])
     # One small product a picture: a single large one would wake BLAS's threads, which spin beside ours.
-    across = knots.reshape(-1, 2 * _KNOTS, _KNOTS) @ shares.clip(0).astype(np.float32)
-
+    rows_of_knots = (knots.reshape(-1, 2 * _KNOTS, _KNOTS) @ _SHARES).reshape(-1, 2, _KNOTS, _SIDE)
     pictures = np.ascontiguousarray(images[indices], np.uint8)
-    scratch = np.zeros(_PADDED**2, np.float32), np.empty(_SIDE**2, np.float32)
-    _warp(pictures, across.reshape(-1, 2, _KNOTS, _SIDE), _PEN * pen.ravel(), *scratch)
+    _warp(pictures, rows_of_knots, _PEN * pen.ravel())
     return pictures
 
 
 def _chances(seeds: NDArray[np.uint64], count: int) -> NDArray[np.float32]:
     """`count` numbers in -1..1 for each seed: the two halves of a SplitMix64 hash, subtracted."""
-    bits = (
-        np.asarray(seeds, np.uint64)[:, None] + np.arange(1, count + 1, dtype=np.uint64) * 0x9E3779B97F4A7C15
-    )
+    steps = np.arange(1, count + 1, dtype=np.uint64) * 0x9E3779B97F4A7C15
+    bits = np.asarray(seeds, np.uint64)[:, None] + steps
     bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9
     bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB
     halves = (bits ^ (bits >> 31)).view(np.uint32).astype(np.float32)
@@ -57,42 +56,41 @@ def _chances(seeds: NDArray[np.uint64], count: int) -> NDArray[np.float32]:
 
 
 @kernel
-def _warp(
-    pictures: NDArray[np.uint8],
-    sources: NDArray[np.float32],
-    pens: NDArray[np.float32],
-    old: NDArray[np.float32],
-    new: NDArray[np.float32],
-) -> None:
-    """pictures[n, y, x] = pen(old picture at source(y, x)), in place, with bilinear sampling.
+def _warp(pictures: NDArray[np.uint8], rows_of_knots: NDArray[np.float32], pens: NDArray[np.float32]) -> None:
+    """pictures[n, y, x] = pen(old picture at source[y, x]), in place, with bilinear sampling.
 
-    sources (n, 2, knots, 28) holds y and x along each row of knots; the rows between are interpolated.
+    rows_of_knots (n, 2, knots, 28) holds the source's y and x along each row of knots. Looking a pixel up is
+    the one step that vector instructions cannot do. So it has a loop to itself, and fetches the square of
+    four pixels to be blended as one word.
     """
     zero, one, last = np.float32(0), np.float32(1), np.float32(_PADDED - 2)
+    old, squares = np.zeros(_PADDED * (_PADDED + 2), np.uint8), np.empty(_PADDED**2, np.uint32)
+    source, found = np.empty((2, _SIDE**2), np.float32), np.empty(_SIDE**2, np.uint32)
     for n in range(len(pictures)):
+        picture = pictures[n].reshape(-1)
         for y in range(_SIDE):
             for x in range(_SIDE):
-                old[(y + 2) * _PADDED + x + 2] = pictures[n, y, x]
-        for y in range(_SIDE):
-            position = y * (_KNOTS - 1) / (_SIDE - 1)
-            knot = np.uint64(min(int(position), _KNOTS - 2))
-            below, share = knot + np.uint64(1), np.float32(position - knot)
-            for x in range(_SIDE):
-                from_y = sources[n, 0, knot, x] * (one - share) + sources[n, 0, below, x] * share
-                from_x = sources[n, 1, knot, x] * (one - share) + sources[n, 1, below, x] * share
-                from_y, from_x = min(last, max(zero, from_y)), min(last, max(zero, from_x))
-                row, column = np.int32(from_y), np.int32(from_x)
-                down, right = from_y - np.float32(row), from_x - np.float32(column)
-                at = row * _PADDED + column  # unsigned indices skip Numba's test for negative ones
-                upper = old[np.uint32(at)] * (one - right) + old[np.uint32(at + 1)] * right
-                lower = (
-                    old[np.uint32(at + _PADDED)] * (one - right) + old[np.uint32(at + _PADDED + 1)] * right
-                )
-                new[y * _SIDE + x] = upper * (one - down) + lower * down
-        # Sampling has softened the strokes' edges: a gain moves them outward, a raised foot inward.
+                old[(y + 2) * _PADDED + x + 2] = picture[y * _SIDE + x]
+        for at in range(_PADDED**2):
+            squares[at] = old[at] | old[at + 1] << 8 | old[at + _PADDED] << 16 | old[at + _PADDED + 1] << 24
+        for axis in range(2):
+            for y in range(_SIDE):
+                knot = y * (_KNOTS - 1) // _SIDE
+                share = _SHARES[knot + 1, y]
+                for x in range(_SIDE):
+                    above, below = rows_of_knots[n, axis, knot, x], rows_of_knots[n, axis, knot + 1, x]
+                    source[axis, y * _SIDE + x] = min(last, max(zero, above + (below - above) * share))
+        for pixel in range(_SIDE**2):
+            found[pixel] = np.int32(source[0, pixel]) * _PADDED + np.int32(source[1, pixel])
+        for pixel in range(_SIDE**2):
+            found[pixel] = squares[found[pixel]]
+        # Sampling softens the strokes' edges: a gain moves them outward, a raised foot inward.
         foot = np.float32(min(200.0, max(0.0, -200.0 * pens[n])))
         gain = np.float32((1.0 + 3.0 * max(0.0, pens[n])) * 255.0 / (255.0 - foot))
-        for y in range(_SIDE):
-            for x in range(_SIDE):
-                tone = (new[y * _SIDE + x] - foot) * gain + np.float32(0.5)
-                pictures[n, y, x] = np.int32(min(np.float32(255), max(zero, tone)))
+        for pixel in range(_SIDE**2):
+            from_y, from_x, square = source[0, pixel], source[1, pixel], found[pixel]
+            down, right = from_y - np.floor(from_y), from_x - np.floor(from_x)
+            upper = np.uint8(square) * (one - right) + np.uint8(square >> 8) * right
+            lower = np.uint8(square >> 16) * (one - right) + np.uint8(square >> 24) * right
+            tone = (upper * (one - down) + lower * down - foot) * gain + np.float32(0.5)
+            picture[pixel] = np.int32(min(np.float32(255), max(zero, tone)))
