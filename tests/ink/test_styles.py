@@ -29,7 +29,7 @@ def test_a_stroke_is_as_wide_as_its_pen_and_strokes_are_not_joined():
 @pytest.mark.parametrize("digit", range(10))
 def test_every_style_reads_as_its_digit(bundled, digit):
     rng = np.random.default_rng(0)
-    for name, style in skeletons.load()[digit].items():
+    for name, style in skeletons.load("skeletons.toml")[str(digit)].items():
         pictures = [
             normalize(draw([stroke * (0.7, 1) for stroke in skeletons.trace(style, rng, 0)], 0.07))
             for _ in range(12)

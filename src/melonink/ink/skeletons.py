@@ -1,4 +1,4 @@
-"""Read skeletons.toml, and turn one of its styles into the smooth path of a pen."""
+"""The notation of skeletons.toml: from a line of points and choices to the smooth path of a pen."""
 
 import re
 import tomllib
@@ -14,10 +14,10 @@ from melonink.ink.strokes import Stroke
 _CHOICE = re.compile(r"\(([^()]*)\)")
 
 
-def load() -> dict[int, dict[str, str]]:
-    """For each digit, its styles by name."""
-    table = tomllib.loads(files(__package__).joinpath("skeletons.toml").read_text(encoding="utf-8"))
-    return {int(digit): styles for digit, styles in table.items()}
+@cache
+def load(name: str) -> dict[str, dict[str, str]]:
+    """The tables of a file beside this one, each with its styles by name."""
+    return tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
 
 
 def trace(style: str, rng: np.random.Generator, wobble: float, steps: int = 5) -> list[Stroke]:
@@ -45,8 +45,7 @@ def _spline(corners: tuple[bool, ...], steps: int) -> NDArray[np.float64]:
     rows = []
     for start, stop in pairwise(breaks):
         piece = points[start : stop + 1]
-        for (a, slope_a), (b, slope_b) in pairwise(
-            zip(piece, 1.15 * np.gradient(piece, axis=0), strict=True)
-        ):
+        slopes = 1.15 * np.gradient(piece, axis=0)  # a little more than Catmull-Rom's, for rounder bows
+        for a, b, slope_a, slope_b in zip(piece, piece[1:], slopes, slopes[1:], strict=False):
             rows.append(a + t * t * (3 - 2 * t) * (b - a) + t * (1 - t) * ((1 - t) * slope_a - t * slope_b))
     return np.vstack([*rows, points[-1]])

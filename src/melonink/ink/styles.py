@@ -41,7 +41,7 @@ _GROUP = 32  # digits that share a medium, and are normalized together
 
 def generate(count: int, rng: np.random.Generator) -> tuple[NDArray[np.uint8], NDArray[np.int32]]:
     """Normalized pictures (count, 28, 28) and their digits, each digit equally often."""
-    styles = {digit: list(named.values()) for digit, named in skeletons.load().items()}
+    styles = [list(skeletons.load("skeletons.toml")[str(digit)].values()) for digit in range(10)]
     labels = rng.permutation(np.arange(count, dtype=np.int32) % 10)
     images = np.empty((count, SIDE, SIDE), np.uint8)
     for start in range(0, count, _GROUP):
@@ -56,7 +56,9 @@ def _write(style: str, medium: Medium, rng: np.random.Generator) -> list[Stroke]
     """One hand's version of a style: its own proportions, lean and haste, within about -1..1."""
     steps = 2 if rng.random() < 0.1 else 5  # a fast pointer reports few points, so its curves have corners
     strokes = skeletons.trace(style, rng, wobble=rng.uniform(1, 4.5), steps=steps)
-    waist, side, taper, bow, tilt, lean, breadth = rng.normal(0, (0.13, 0.1, 0.14, 0.09, 0.085, 0.17, 0.25))
+    waist, side = rng.normal(0, (0.13, 0.1))  # how far the middle moves down, and right
+    taper, bow = rng.normal(0, (0.14, 0.09))  # wider below than above; bent like a C
+    tilt, lean, breadth = rng.normal(0, (0.085, 0.17, 0.25))
     breadth += 0.5 * (rng.random() < 0.08)  # a few hands are squat
     written = []
     for stroke in strokes:
@@ -79,7 +81,7 @@ def _draw(strokes: list[Stroke], medium: Medium, rng: np.random.Generator) -> ND
     pen, stretch = rng.uniform(*medium.pen), 1.0
     if medium.stretched:
         width, height = np.ptp(np.concatenate(strokes), axis=0)
-        filled = (1 + pen) / (width / height + pen)
+        filled = (1 + pen) / (width / height + pen)  # the stretch that would make it square
         stretch = min(max(filled * rng.uniform(0.55, 1.0), 0.8), rng.uniform(1.5, 2.8))
         pen /= stretch**0.3
     picture = draw(strokes, pen, medium.side, stretch)
