@@ -101,15 +101,19 @@ def table(*header):
 def start(rounds):
     one, first_step = "predict 30/5/0.png", "train 600.npz --preset cnn --epochs 1 --set epoch_size=0"
     table("whole process", "seconds", "peak MB", "target or floor")
-    floor = call(partial(process, "-c", "import numba, typer, PIL.Image"), 5 * rounds)
+
+    def floor(modules):
+        seconds = call(partial(process, "-c", f"import numba, typer, {modules}"), 5 * rounds)
+        return f"{seconds:.2f} s to import the libraries"
+
     for name, words, repeats, target, environment in (
         ("`melonink --help`", "--help", 5 * rounds, "0.2 s", {}),
         ("`melonink predict`, one picture", one, 5 * rounds, "1 s", {}),
         ("the same after installing", one, 1, "10 s", {"NUMBA_CACHE_DIR": "first-answer"}),
         ("ten training steps after installing", first_step, 1, "25 s", {"NUMBA_CACHE_DIR": "first-step"}),
         ("`melonink train`", "train", 3 * rounds, "400 MB", {}),
-        ("`melonink explain`", "explain", 3 * rounds, f"{floor:.2f} s to import the libraries", {}),
-        ("`melonink export`", "export model.onnx", 3 * rounds, f"{floor:.2f} s to import the libraries", {}),
+        ("`melonink explain`", "explain", 3 * rounds, floor("PIL.Image"), {}),
+        ("`melonink export`", "export model.onnx", 3 * rounds, floor("onnx"), {}),
     ):
         seconds, megabytes = command(words, repeats, **environment)
         row(name, f"{seconds:.2f}", f"{megabytes:.0f}", target)
@@ -154,7 +158,7 @@ def library(rounds):
     bare = [partial(cnn.network.predict_proba, one.images) for one in sets]
     for name, calls in {
         "`evaluate`": [partial(melonink.evaluate, cnn, one) for one in sets],
-        "`recognize_all`": [partial(cnn.recognize_all, one.images) for one in sets],
+        "`recognize_all`": [partial(cnn.recognize_all, one) for one in sets],
     }.items():
         compare(name, "`predict_proba`", zip(calls, bare, [3 * rounds] * 3, strict=True))
 

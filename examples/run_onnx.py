@@ -17,8 +17,7 @@ session = onnxruntime.InferenceSession(to_onnx(model).SerializeToString())
 classes = json.loads(session.get_modelmeta().custom_metadata_map["classes"])
 
 for picture in sys.argv[1:] or sys.exit(__doc__):
-    x = model.prepare(picture) / np.float32(
-        255
-    )  # light on black, sized and centered: the graph does none of it
+    # Light on black, sized and centered: the graph does none of that.
+    x = model.prepare(picture) / np.float32(255)
     probabilities = session.run(None, {"input": x[np.newaxis]})[0][0]
     print(f"{picture}: {classes[probabilities.argmax()]} ({probabilities.max():.0%})")

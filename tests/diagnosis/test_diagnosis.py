@@ -27,8 +27,8 @@ def test_too_few_pictures_cast_no_doubt(digits, labels):
     assert mislabelled(Dataset.from_arrays(digits.images[: len(labels)], list(labels))) == []
 
 
-def test_cells_hold_their_surest_examples(model):
-    found = melonink.diagnose(model)
+def test_cells_hold_their_surest_examples(model, digits):
+    found = melonink.diagnose(model, digits.take(slice(600)))
     assert found.cells.keys() == found.evaluation.pairs.keys()
     for (label, answer), examples in found.cells.items():
         assert {(one.label, one.answer) for one in examples} == {(label, answer)}
@@ -45,6 +45,13 @@ def test_the_nearest_examples_are_those_of_a_plain_search(model, digits, monkeyp
     for training in (digits, digits.take(np.setdiff1d(range(2000), 0))):
         found = neighbors.nearest(model.network, digits.images[:5], training)
         assert (np.stack([near.images for near in found]) == digits.images[expected]).all()
+
+
+def test_a_large_search_keeps_to_a_sample_of_the_training_data(model, digits, monkeypatch):
+    monkeypatch.setattr(neighbors, "_MOST_MULTIPLY_ADDS", 0)
+    found = neighbors.nearest(model.network, digits.images[:500], digits)
+    assert len({source for near in found for source in near.sources}) <= 1000
+    assert np.mean([near.labels[0] for near in found] == digits.labels[:500]) > 0.8
 
 
 def test_a_teacher_finds_the_wrong_label_that_the_model_has_learned_by_heart(cli, drawings, tmp_path):

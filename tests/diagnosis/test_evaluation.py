@@ -26,6 +26,14 @@ def test_classes_are_matched_by_name_and_unknown_ones_count_as_misread(digits):
     assert (score.accuracy, score.unknown, score.per_class) == (0.75, ("七",), {"7": 1, "七": 0})
 
 
+@pytest.mark.parametrize("call", [melonink.evaluate, lambda *given: melonink.diagnose(*given).evaluation])
+def test_the_model_may_be_a_file_or_left_out(call, model, model_path, drawings):
+    dataset = data.load(drawings)
+    assert np.array_equal(call(str(model_path), dataset).confidences, call(model, dataset).confidences)
+    for given in (drawings, dataset):
+        assert np.array_equal(call(given).confidences, call(melonink.load(), dataset).confidences)
+
+
 @pytest.mark.parametrize(("labels", "complaint"), [(None, "no labelled"), (["a", "b"], "knows none")])
 def test_data_that_cannot_be_scored_is_refused(model, digits, labels, complaint):
     with pytest.raises(InputError, match=complaint):

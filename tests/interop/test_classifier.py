@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import datasets
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV, cross_val_score, train_test_split
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
@@ -18,6 +19,7 @@ def iris():
     return datasets.load_iris(return_X_y=True)
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")  # some tables are noise
 def test_it_passes_every_check_of_scikit_learn(monkeypatch):
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # or one check is skipped
     results = check_estimator(MeloninkClassifier())
@@ -100,6 +102,20 @@ def test_partial_fit_needs_to_know_every_class(iris):
         MeloninkClassifier().partial_fit(*iris)
     with pytest.raises(InputError, match="label 2 is not among"):
         MeloninkClassifier().partial_fit(*iris, classes=[0, 1])
+
+
+@pytest.mark.parametrize("layers", ["dense:16 relu", "dense:16 sigmoid"])
+def test_a_network_that_the_rate_has_killed_is_not_kept(digits, layers):
+    killed = MeloninkClassifier(layers, loss="squared", learning_rate=100, epochs=2, random_state=0)
+    with pytest.raises(InputError, match="lower the learning rate"):
+        killed.fit(digits.images.reshape(-1, 784), digits.labels)
+    assert not hasattr(killed, "model_")
+
+
+def test_a_table_with_nothing_to_learn_gets_only_a_warning():
+    rng = np.random.default_rng(0)
+    with pytest.warns(ConvergenceWarning, match="guessing"):
+        MeloninkClassifier(random_state=0).fit(rng.normal(size=(5000, 2)), rng.integers(2, size=5000))
 
 
 def test_a_wrong_setting_is_named(iris):

@@ -1,7 +1,7 @@
 """Everything in examples/ runs as a user would run it, and does what it says."""
 
 import re
-import subprocess
+import runpy
 import sys
 from pathlib import Path
 
@@ -14,9 +14,14 @@ from PIL import Image
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
-def run(name, *arguments):
-    command = [sys.executable, EXAMPLES / name, *arguments]
-    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+@pytest.fixture
+def run(monkeypatch, capsys):
+    def run(name, *arguments):
+        monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
+        runpy.run_path(EXAMPLES / name, run_name="__main__")
+        return capsys.readouterr().out
+
+    return run
 
 
 def percentages(text):
@@ -27,23 +32,24 @@ def test_every_example_has_a_test():
     assert all(f"test_{path.stem}" in globals() for path in EXAMPLES.glob("[a-z]*.*"))
 
 
-def test_own_idea():
+def test_own_idea(run):
     sigmoid, relu = percentages(run("own_idea.py"))
     assert relu > sigmoid > 20
 
 
-def test_grid_search():
+def test_grid_search(run):
     assert percentages(run("grid_search.py"))[0] > 90
 
 
-def test_run_onnx(drawings):
+def test_run_onnx(run, drawings):
     assert ": 7 (" in run("run_onnx.py", drawings / "7" / "0.png")
 
 
-def test_read_photos(digits, tmp_path):
+def test_read_photos(run, digits, tmp_path):
     row = np.pad(np.hstack(digits.images[1:4]), 20)
     Image.fromarray(~row).resize((4 * row.shape[1], 4 * row.shape[0])).save(tmp_path / "page.jpg")
-    assert "'041'" in run("read_photos.py", tmp_path / "page.jpg").replace(" ", "")
+    (tmp_path / "notes.txt").write_text("no picture")
+    assert "'041'" in run("read_photos.py", tmp_path).replace(" ", "")
 
 
 def test_tour(tmp_path):
@@ -57,10 +63,8 @@ def test_tour(tmp_path):
     assert "<table" in evaluation
     assert all(f"{(digit + 1) % 10} → {digit}" in diagnosis for digit in (0, 4, 1, 9))
 
-
-@pytest.mark.parametrize("page", ["diagnosis.md", "ecosystem.md", "sweeps.md"])
-def test_the_python_in_the_manual_runs(page, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    text = (EXAMPLES.parent / "docs" / page).read_text("utf-8")
-    exec("".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {"__name__": "__main__"})
-    assert capsys.readouterr().out
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    texts = [output.get("data", {}).get("text/plain") or output.text for output in outputs]
+    (bar,) = (text for text in texts if "━" in text)  # one bar, which is redrawn
+    assert "100%" in bar
+    assert "epoch 3: loss" in "".join(texts)

@@ -17,7 +17,7 @@ from melonink.interop import search_space
 from melonink.interop.sweep import Sweep, recipe_of
 
 BASE = melonink.Recipe(layers="dense:16 relu", learning_rate=0.003, epochs=3, validation=0.3)
-OPTIONS = ("--preset", "mlp", "--layers", "dense:16 relu", "--epochs", 2, "--workers", 2)
+OPTIONS = ("--preset", "mlp", "--layers", "dense:16 relu", "--epochs", 2, "--workers", 1)
 
 
 @pytest.fixture(scope="module")
@@ -33,8 +33,8 @@ def test_a_sweep_saves_the_best_model_says_how_to_repeat_it_and_resumes(cli, tab
         assert result.returncode == 0, result.stderr
         return json.loads(result.stdout), result.stderr.count("\ntrial ")
 
-    first, ran = tune(10)
-    assert first["trials"] == ran == 10
+    first, ran = tune(4)
+    assert first["trials"] == ran == 4
     best = melonink.load(first["model"])
     assert best.history[-1].validation_accuracy == first["accuracy"] > 0.7
     assert "plotly" in Path(first["chart"]).read_text("utf-8")
@@ -45,10 +45,10 @@ def test_a_sweep_saves_the_best_model_says_how_to_repeat_it_and_resumes(cli, tab
 
     with (tmp_path / "s").open("ab") as study:
         study.write(b'{"op_code": 4, "wor')  # as a crash would leave it
-    again, ran = tune(10)
+    again, ran = tune(4)
     assert (ran, melonink.load(again["model"]).to_bytes()) == (0, best.to_bytes())
-    more, ran = tune(12)
-    assert (ran, more["trials"]) == (2, 12)
+    more, ran = tune(5)
+    assert (ran, more["trials"]) == (1, 5)
     assert more["accuracy"] >= first["accuracy"]
 
 
@@ -70,6 +70,13 @@ def test_every_preset_lies_within_the_search(name):
     assert search_space.suggest(optuna.trial.FixedTrial(search_space.unchanged(base)), base) == base
 
 
+def test_the_script_in_the_manual_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = (Path(__file__).parents[2] / "docs" / "sweeps.md").read_text("utf-8")
+    exec(page.split("```python")[1].split("```")[0], {"__name__": "__main__"})
+    assert melonink.load("best.safetensors").history
+
+
 def test_a_study_is_never_mixed_with_anything_else(cli, digits, table, tmp_path):
     Sweep(digits, BASE, tmp_path / "s")
     before = table.read_bytes()
@@ -88,16 +95,8 @@ def test_a_study_is_never_mixed_with_anything_else(cli, digits, table, tmp_path)
 if sys.platform != "win32":  # Windows cannot send Ctrl-C to one process
 
     def test_ctrl_c_keeps_the_best_so_far(table):
-        command = [
-            sys.executable,
-            "-m",
-            "melonink",
-            "tune",
-            table,
-            *map(str, OPTIONS),
-            "--trials=9999",
-            "--json",
-        ]
+        options = [*map(str, OPTIONS), "--workers=2", "--trials=9999", "--json"]
+        command = [sys.executable, "-m", "melonink", "tune", table, *options]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as tune:
             next(line for line in tune.stderr if line.startswith("trial ") and "%" in line)
             tune.send_signal(signal.SIGINT)

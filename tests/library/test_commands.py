@@ -103,6 +103,12 @@ def test_a_picture_gets_one_answer_alone_and_in_its_folder(cli, digits, tmp_path
     assert "notes.txt" in in_folder.stderr
 
 
+def test_many_files_are_answered_in_their_order(cli, model, model_path, drawings):
+    paths = sorted(drawings.glob("*/*.png"))
+    lines = cli("predict", drawings, "--model", model_path).stdout.splitlines()
+    assert lines == [f"{path}: {model.recognize(path)}" for path in paths]
+
+
 def test_predict_answers_the_rest_when_a_file_is_bad(cli, drawings, tmp_path):
     (tmp_path / "cut.png").write_bytes((drawings / "1" / "0.png").read_bytes()[:99])
     result = cli("predict", tmp_path / "cut.png", tmp_path / "gone.png", drawings / "1" / "0.png", "--json")
@@ -147,7 +153,9 @@ def test_a_mistake_gets_its_status_and_a_sentence(cli, tmp_path, monkeypatch, ca
 def test_a_label_cannot_command_the_terminal(cli, model, drawings, tmp_path):
     classes = tuple(f"\x1b[2J{name}" for name in model.classes)
     melonink.Model(model.network, classes).save(tmp_path / "odd.safetensors")
-    assert "\x1b" not in cli("predict", drawings, "--model", tmp_path / "odd.safetensors").stdout
+    call = ["predict", drawings / "7" / "0.png", "--model", tmp_path / "odd.safetensors"]
+    assert "\\x1b[2J" in cli(*call).stdout
+    assert json.loads(cli(*call, "--json").stdout)["label"] in classes
 
 
 def test_a_console_without_chinese_gets_an_answer(process, drawings, tmp_path):

@@ -24,10 +24,14 @@ def page(name):
     return (DOCS / name).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", ["cli.md", "library.md", "training.md", "model-format.md"])
+@pytest.mark.parametrize(
+    "name", ["cli.md", "library.md", "training.md", "model-format.md", "diagnosis.md", "ecosystem.md"]
+)
 def test_the_examples_run(name, cli, drawings, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(drawings, "drawings")
+    for pupil, digits in {"ann.zip": slice(30), "bo.csv": slice(30, 60)}.items():
+        melonink.data.save(mnist().take(digits), pupil)
     Image.fromarray(~mnist("test").images[0]).resize((200, 200)).save("seven.png")
     Image.fromarray(~np.pad(np.hstack(mnist("test").images[:4]), 10)).resize((528, 192)).save("receipt.jpg")
 

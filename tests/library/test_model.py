@@ -25,6 +25,17 @@ def test_a_picture_gets_one_answer_in_any_form(drawings):
     assert {(answer.label, answer.confidence) for answer in answers} == {("7", answers[0].confidence)}
 
 
+def test_many_pictures_get_the_answers_that_each_gets_alone(model, digits, drawings):
+    paths, dark_ink = sorted(drawings.glob("*/*.png")), ~digits.images[:30]
+    for pictures in (paths, dark_ink, dark_ink / 255, dark_ink.reshape(30, -1), dark_ink[:0]):
+        alone = [model.recognize(picture).confidence for picture in pictures]
+        together = [answer.confidence for answer in model.recognize_all(pictures)]
+        assert together == pytest.approx(alone, abs=1e-5)
+    assert len(model.recognize_all(melonink.data.load(drawings))) == 30
+    with pytest.raises(InputError, match="list of pictures"):
+        model.recognize_all(drawings)
+
+
 @pytest.mark.parametrize("shade", [0, 128, 255])
 def test_a_model_with_no_score_for_it_still_refuses_a_blank(model, shade):
     answer = model.recognize(np.full((60, 80), shade, np.uint8))

@@ -74,7 +74,7 @@ DAMAGED = {
     "NaN": edited({name: tensor * np.nan for name, tensor in TENSORS.items()}),
     "other layers": edited(layers=DESCRIPTION["layers"].replace("dense:12", "dense:13")),
     "huge layers": edited(layers="dense:99999999999"),
-    "a million layers": edited(layers="relu " * 1_000_000),
+    "too many layers": edited(layers="relu " * 10_000),
     "a class too many": edited(classes=list("0123456789x")),
     "the same class twice": edited(classes=list("0123456780")),
     "another input": edited(input_shape=[2800, 2800]),

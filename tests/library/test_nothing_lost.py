@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import melonink
 from melonink.workspace import Workspace
@@ -155,12 +156,16 @@ def test_a_network_too_large_for_the_memory_gets_a_sentence(process, drawings):
     assert "not enough memory" in result.stderr.splitlines()[-1]
 
 
-def test_two_first_runs_at_once_and_then_a_damaged_cache(process, model_path, drawings, tmp_path):
+@pytest.fixture
+def predict_a_zero(model_path, digits, tmp_path_factory):
+    """A call that needs few kernels, for the tests that have to compile them."""
+    Image.fromarray(digits.images[1]).save(path := tmp_path_factory.mktemp("zero") / "zero.png")
+    return ["predict", path, "--model", model_path, "--json"]
+
+
+def test_two_first_runs_at_once_and_then_a_damaged_cache(process, predict_a_zero, tmp_path):
     def predict(_=None):
-        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
-        result = process(
-            "predict", drawings / "0" / "0.png", "--model", model_path, "--json", env=environment
-        )
+        result = process(*predict_a_zero, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)})
         assert json.loads(result.stdout)["label"] == "0"
         return result.stderr.count("Compiling")
 
@@ -168,22 +173,20 @@ def test_two_first_runs_at_once_and_then_a_damaged_cache(process, model_path, dr
         assert max(pool.map(predict, range(2))) == 1
     predict()  # whatever the two overwrote for each other
     assert predict() == 0
-    for number, path in enumerate(sorted(tmp_path.rglob("*.nb[ic]"))):
-        content = path.read_bytes()
-        middle = len(content) // 2
-        path.write_bytes(
-            [content[:middle], content[:middle] + bytes(9) + content[middle + 9 :], b""][number % 3]
-        )
+    (cut, changed, *_), (*_, index) = (sorted(tmp_path.rglob(kind)) for kind in ("*.nbc", "*.nbi"))
+    cut.write_bytes(cut.read_bytes()[:999])
+    changed.write_bytes(changed.read_bytes()[:999] + bytes(9) + changed.read_bytes()[1008:])
+    index.write_bytes(b"")
     assert (predict(), predict()) == (1, 0)
 
 
-def test_a_read_only_install_works_with_nowhere_to_write(model_path, drawings, tmp_path):
+def test_a_read_only_install_works_with_nowhere_to_write(predict_a_zero, tmp_path):
     shutil.copytree(
         Path(melonink.__file__).parent, tmp_path / "melonink", ignore=shutil.ignore_patterns("*.gz")
     )
     subprocess.run(["chmod", "-R", "a-w", tmp_path], check=True)
     places = dict.fromkeys(["PYTHONPATH", "HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(tmp_path))
-    call = [*AS_A_USER, *MELONINK, "predict", drawings / "0" / "0.png", "--model", model_path, "--json"]
+    call = [*AS_A_USER, *MELONINK, *predict_a_zero]
     result = subprocess.run(call, capture_output=True, text=True, env=os.environ | places)
     subprocess.run(["chmod", "-R", "u+w", tmp_path], check=True)
     assert json.loads(result.stdout)["label"] == "0"

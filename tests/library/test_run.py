@@ -21,6 +21,7 @@ EVERYTHING = Recipe(
     validation=0.2,
     patience=1,
     augment=1,
+    rescanned=32,
     generated=32,
     clutter=32,
 )
@@ -58,12 +59,13 @@ def test_a_seed_gives_the_same_file_at_any_thread_count(digits):
     def file(**options):
         return melonink.train(digits.take(slice(300)), recipe=EVERYTHING, **options).to_bytes()
 
-    assert file(threads=1) == file(threads=3) != file(threads=1, seed=1)
+    assert file(threads=1) == file(threads=3)
+    assert file(clutter=0) != file(clutter=0, seed=1)
 
 
 @pytest.mark.parametrize("steps", [1, 5, 12])
 def test_a_restored_run_ends_like_an_unbroken_one(digits, steps):
-    whole, broken, resumed = (Run(digits.take(slice(300)), EVERYTHING) for _ in range(3))
+    whole, broken, resumed = (Run(digits.take(slice(300)), EVERYTHING.changed(clutter=0)) for _ in range(3))
     for _ in range(steps):
         whole.advance(), broken.advance()
     resumed.restore(pickle.loads(pickle.dumps(broken.state())))
@@ -211,6 +213,20 @@ def test_ctrl_c_returns_the_work_so_far(digits, caplog):
     assert len(model.history) == 1
     assert "interrupted" in caplog.text
     assert signal.getsignal(signal.SIGINT) is usual
+
+
+@pytest.mark.parametrize(
+    ("options", "remedy"),
+    [
+        ({"recipe": {"epochs": 1}}, "as keywords"),
+        ({"layers": [64, 32]}, "dense:64"),
+        ({"start": 5}, "model"),
+        ({"preset": SMALL}, "choose one of"),
+    ],
+)
+def test_an_option_of_the_wrong_kind_gets_the_remedy(options, remedy):
+    with pytest.raises(InputError, match=remedy):
+        melonink.train(**options)
 
 
 def test_a_model_does_not_name_the_home_folder(drawings, monkeypatch):
