@@ -76,9 +76,12 @@ def test_optimizers_follow_their_formulas(problem, spec, name, decay, batch_size
 
 
 @pytest.mark.parametrize("momentum", [0, 0.3, 0.95])
-def test_rows_that_wait_for_ink_end_where_the_others_do(problem, momentum):
+@pytest.mark.parametrize(
+    "spec", ["dense:75 tanh", "sigmoid dense:20 relu dense:130", "conv:16:3 pool tanh", "pool dense:5"]
+)
+def test_rows_that_wait_for_ink_end_where_the_others_do(problem, spec, momentum):
     """Any weight decay makes every row move at every step."""
-    network, x, labels = problem("dense:75 tanh", count=3 * online.PERIOD + 9, density=0.02)
+    network, x, labels = problem(spec, count=3 * online.PERIOD + 9, density=0.02)
     waiting, moving = (
         trained(network, x, labels, Optimizer("momentum", momentum, decay), 1, 0.003) for decay in (0, 1e-20)
     )

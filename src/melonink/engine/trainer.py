@@ -22,7 +22,7 @@ from melonink.errors import DivergedError, InputError
 
 MOST_EXAMPLES = 256
 """In the buffers at once. A larger batch goes through in parts, which batch norm measures one by one."""
-MOST_STEPS = 1 << 14
+MOST_STEPS = 1 << 13
 """In one job, which bounds the table of its batches."""
 
 
@@ -131,7 +131,7 @@ class Trainer:
         return pack_columns(
             Batch,
             count=end - first,
-            occasion=np.select([end == count, end == step_end], [When.JOB_ENDS, When.STEP_ENDS], When.ALWAYS),
+            occasion=np.where(end == count, When.JOB_ENDS, (end == step_end) * When.STEP_ENDS),
             first=first,
             step_begins=first == step * size,
             step=step,

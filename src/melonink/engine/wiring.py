@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import Any
 
 from melonink.engine.architecture import Architecture
-from melonink.engine.kernels import conv_ink
+from melonink.engine.kernels import conv_ink, online
 from melonink.engine.kernels.activation import add_activation
 from melonink.engine.kernels.batchnorm import add_batchnorm
 from melonink.engine.kernels.conv import add_conv
@@ -55,6 +55,8 @@ def wire(
             x = conv_ink.add_conv_ink(plan, layer, Pool(1), source, x)
         elif isinstance(layer, Activation) and isinstance(following, Pool):
             waiting[: between + 1] = [waiting[between], (layer, source), *waiting[:between]]
+        elif isinstance(layer, Dense) and online.applies(plan, x):
+            x = online.add_online(plan, layer, source, x)
         else:
             x = ADD[type(layer)](plan, layer, source, x)
     return first, x

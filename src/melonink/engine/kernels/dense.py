@@ -8,37 +8,25 @@ Four pixels in five are blank, and ReLU blanks half of its units. With w stored 
 means a whole row of work to skip, both forward and in the gradient.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from melonink.engine.jit import LANES, inner
-from melonink.engine.kernels import online
-from melonink.engine.kernels.operation import Batch, Call, Job, Operation, When
-from melonink.engine.kernels.optimizers import add_tensor, add_update, keep_gradient
+from melonink.engine.kernels.operation import Batch, Call, Job, Operation
+from melonink.engine.kernels.optimizers import Tensor, add_tensor, add_update
 from melonink.engine.kernels.plan import Plan, Signal, Source, grid, whole_vectors
-from melonink.engine.kernels.products import clear, fill_rows, multiply
+from melonink.engine.kernels.products import WIDE, clear, fill_rows, multiply
 from melonink.engine.kernels.record import Floats, Ints
-from melonink.engine.kernels.shuffles import lanes, pairs, row_totals, total, turned
+from melonink.engine.kernels.shuffles import lanes, row_totals, total, turned
 from melonink.engine.kernels.sparse import compress, gather
 from melonink.engine.kernels.sums import add_bias
-from melonink.engine.kernels.vector import (
-    Vector,
-    at,
-    load,
-    load_rows,
-    pick,
-    put,
-    store,
-    store_rows,
-    where,
-    zeros,
-)
+from melonink.engine.kernels.vector import at, load, load_rows, pick, store, store_rows, where, zeros
 from melonink.engine.layers import Dense
 
 SPARSE = 0.45  # with a smaller share of nonzero inputs, skipping the zeros beats the dense product
-BLOCK = 96  # rows of w that stay in the cache while the examples go by
-QUARTER = LANES // 4
+INPUT_BLOCK = 96  # rows of w that stay in the cache while the examples go by
+EXAMPLE_BLOCK = 64  # rows of δ that stay in the cache while the inputs go by
 
 
 @dataclass(frozen=True)
@@ -55,8 +43,10 @@ class DenseBuffers:
     deltas: Floats
     y_rows: Ints
     pitch: int  # of w and y
+    units: Ints  # 0, 1, 2, ...
     pieces: Ints  # where each vector of units starts in their rows
-    turned_rows: Ints  # where each input's row starts when x is transposed
+    turned_w_rows: Ints  # where each unit's row starts when some of w is transposed
+    turned_x_rows: Ints  # and each input's, when some of x is
 
 
 @Operation
@@ -67,10 +57,38 @@ def forward(layer: DenseBuffers, batch: Batch, job: Job, begin: int, end: int) -
         width = len(layer.pieces) * LANES
         multiply(layer.y, y_rows, layer.x, x_rows, layer.taps, layer.w, layer.w_rows, width)
         return
-    block = BLOCK if len(x_rows) >= 4 else len(layer.slots)
+    block = INPUT_BLOCK if len(x_rows) >= 4 else len(layer.slots)
     for t in range(0, len(layer.slots), block):
         compress(job, layer.x[t:], x_rows, layer.slots[t : t + block])
         gather(layer.y, y_rows, layer.pieces, job, layer.w, layer.pieces)
+
+
+@Operation
+def backward(layer: DenseBuffers, batch: Batch, job: Job, begin: int, end: int) -> None:
+    """The product with w transposed, a few of its rows at a time."""
+    x_rows, y_rows, square = layer.x_rows[begin:end], layer.y_rows[begin:end], zeros(LANES, LANES)
+    turned_w, turned_rows = job.spare, layer.turned_w_rows
+    clear(layer.x_deltas, at(x_rows, 0), at(x_rows, len(x_rows) - 1) + len(layer.slots))
+    for t in range(0, len(layer.slots), WIDE):
+        width = min(WIDE, len(layer.slots) - t)
+        for i in range(0, width, LANES):
+            sources, targets = pick(layer.slots, t + i, square), pick(turned_rows, 0, square)
+            for j in range(0, len(layer.units), LANES):
+                store_rows(turned_w, targets, j * WIDE + i, turned(load_rows(layer.w, sources, j)))
+        multiply(layer.x_deltas[t:], x_rows, layer.deltas, y_rows, layer.units, turned_w, turned_rows, width)
+
+
+@Operation
+def backward_by_rows(layer: DenseBuffers, batch: Batch, job: Job, begin: int, end: int) -> None:
+    """For too few examples to repay transposing w: each δx is the dot product of two rows."""
+    zero = zeros(LANES, LANES)
+    for t in range(0, len(layer.slots), LANES):
+        w_rows = pick(layer.slots, t, zero)
+        for n in range(begin, end):
+            sums = zero
+            for j in range(0, len(layer.units), LANES):
+                sums += load(layer.deltas, at(layer.y_rows, n) + j) * load_rows(layer.w, w_rows, j)
+            store(layer.x_deltas, at(layer.x_rows, n) + t, row_totals(sums))
 
 
 @Operation
@@ -79,52 +97,26 @@ def gradient(layer: DenseBuffers, batch: Batch, job: Job, begin: int, end: int) 
     x_rows, taps, rows = layer.x_rows[: batch.count], layer.taps[begin:end], layer.w_rows[: end - begin]
     clear(job.gradient, 0, (end - begin) * layer.pitch)
     if not _sparse(layer, x_rows):
-        multiply(
-            job.gradient, rows, layer.x, taps, x_rows, layer.deltas, layer.y_rows, len(layer.pieces) * LANES
-        )
+        width = len(layer.pieces) * LANES
+        multiply(job.gradient, rows, layer.x, taps, x_rows, layer.deltas, layer.y_rows, width)
         return
-    square, t = zeros(LANES, LANES), 0
-    while t < len(taps):  # transpose these inputs, to list the examples that have each
-        turned_rows = pick(layer.turned_rows, t, square)
-        for n in range(0, batch.count, LANES):
-            inputs = turned(load_rows(layer.x, pick(x_rows, n, square), at(taps, t)))
-            store_rows(job.spare, turned_rows, n, where(lanes() < batch.count - n, inputs, 0))
-        t += _adjacent(taps[t:])
-    compress(job, job.spare, layer.turned_rows[: len(taps)], layer.y_rows[: -(-batch.count // LANES) * LANES])
-    gather(job.gradient, rows, layer.pieces, job, layer.deltas, layer.pieces)
-
-
-@Operation
-def backward(layer: DenseBuffers, batch: Batch, job: Job, begin: int, end: int) -> None:
-    """Each δx is the dot product of two rows, so w need not be transposed."""
-    if end - begin == 1 or len(layer.pieces) <= 8:
-        _dot_products(zeros(1, LANES), 1, zeros(LANES, LANES), layer, job, begin, end)
-    else:  # long rows, which are worth loading once for several products
-        _dot_products(zeros(4, LANES), 4, zeros(QUARTER, LANES), layer, job, begin, end)
+    for n in range(0, batch.count, EXAMPLE_BLOCK):  # list the examples that have each input
+        _turn_inputs(layer, job.spare, x_rows[n : n + EXAMPLE_BLOCK], taps)
+        compress(job, job.spare, layer.turned_x_rows[: len(taps)], layer.y_rows[n : n + EXAMPLE_BLOCK])
+        gather(job.gradient, rows, layer.pieces, job, layer.deltas, layer.pieces)
 
 
 @inner
-def _dot_products(
-    examples: Vector, count: int, inputs: Vector, layer: DenseBuffers, job: Job, begin: int, end: int
-) -> None:
-    """For `count` examples and a few inputs at a time: as many pairs as a vector has lanes."""
-    step = LANES // count
-    for t in range(0, len(layer.taps), step):
-        w_rows, taps = pick(layer.w_rows, t, inputs), layer.taps[t : t + step]
-        whole = _adjacent(taps) == LANES
-        for first in range(begin, end, count):
-            y_rows, sums = pick(layer.y_rows[:end], first, examples), zeros(LANES, LANES)
-            for j in range(0, len(layer.pieces) * LANES, LANES):
-                sums += pairs(load_rows(layer.deltas, y_rows, j), load_rows(layer.w, w_rows, j))
-            if whole:
-                store(layer.x_deltas, at(layer.x_rows, first) + at(taps, 0), row_totals(sums))
-                continue
-            store(job.spare, 0, row_totals(sums))
-            for n in range(min(count, end - first)):
-                for i in range(len(taps)):
-                    put(
-                        layer.x_deltas, at(layer.x_rows, first + n) + at(taps, i), at(job.spare, n * step + i)
-                    )
+def _turn_inputs(layer: DenseBuffers, out: Floats, x_rows: Ints, taps: Ints) -> None:
+    """out[t, n] = x[n, t], and zero where the batch has no more examples."""
+    square = zeros(LANES, LANES)
+    targets = pick(layer.turned_x_rows, 0, square)
+    for n in range(0, min(EXAMPLE_BLOCK, len(layer.y_rows)), LANES):
+        examples, t = pick(x_rows, n, square), 0
+        while t < len(taps):
+            inputs = turned(load_rows(layer.x, examples, at(taps, t)))
+            store_rows(out, targets, t * EXAMPLE_BLOCK + n, where(lanes() < len(x_rows) - n, inputs, 0))
+            t += _adjacent(taps[t:])
 
 
 @inner
@@ -150,15 +142,32 @@ def _sparse(layer: DenseBuffers, x_rows: Ints) -> bool:
 
 
 def add_dense(plan: Plan, layer: Dense, source: Source, x: Signal) -> Signal:
+    y = dense_output(plan, layer, x)
+    buffers, w = add_weights(plan, source, x, y, add_bias(plan, source, y))
+    plan.forward.append(Call(forward, buffers))
+    plan.reserve(entries=max(3 * len(buffers.slots), plan.shard * INPUT_BLOCK), starts=plan.shard)
+    if plan.optimizer:
+        inputs, block = range(len(buffers.taps)), _gradient_block(y)
+        plan.reserve(entries=block * EXAMPLE_BLOCK, starts=block, spare=(block + LANES) * EXAMPLE_BLOCK)
+        for t in inputs[::block]:
+            add_update(plan, Call(gradient, buffers, inputs[t : t + block]), w)
+    return y
+
+
+def dense_output(plan: Plan, layer: Dense, x: Signal) -> Signal:
     width = whole_vectors(layer.units)
     pitch = width + 16 * (width % 128 == 0)  # rows a power of two apart would compete for the same cache sets
-    y = plan.signal((layer.units,), pitch, x.wants_deltas or plan.optimizer is not None)
-    taps = grid((x.positions, x.pitch), (x.shape[-1], 1))
-    w, w_rows = add_tensor(plan, source, "weight", pitch), grid((len(taps), pitch))
-    slots = np.full(whole_vectors(taps[-1] + 1), len(taps) * pitch, np.int32)
+    return plan.signal((layer.units,), pitch, x.wants_deltas or plan.optimizer is not None)
+
+
+def add_weights(
+    plan: Plan, source: Source, x: Signal, y: Signal, bias: Floats
+) -> tuple[DenseBuffers, Tensor]:
+    """Lay the weights out, and add the backward pass through them."""
+    taps, width = grid((x.positions, x.pitch), (x.shape[-1], 1)), whole_vectors(y.shape[0])
+    w, w_rows = add_tensor(plan, source, "weight", y.pitch), grid((len(taps), y.pitch))
+    slots = np.full(whole_vectors(taps[-1] + 1), len(taps) * y.pitch, np.int32)
     slots[taps] = w_rows
-    block = 48 * max(1, 272 // pitch)  # rows of δw that stay in the cache until the optimizer has used them
-    examples = whole_vectors(plan.capacity)
     buffers = DenseBuffers(
         x=x.values,
         x_deltas=x.deltas,
@@ -167,28 +176,23 @@ def add_dense(plan: Plan, layer: Dense, source: Source, x: Signal) -> Signal:
         w=w.values,
         w_rows=w_rows,
         slots=slots,
-        bias=add_bias(plan, source, y),
+        bias=bias,
         y=y.values,
         deltas=y.deltas,
-        y_rows=grid((examples, y.stride)),
-        pitch=pitch,
+        y_rows=grid((whole_vectors(plan.capacity), y.stride)),
+        pitch=y.pitch,
+        units=grid((y.shape[0], 1)),
         pieces=grid((width // LANES, LANES)),
-        turned_rows=grid((block + LANES, examples)),
+        turned_w_rows=grid((width, WIDE)),
+        turned_x_rows=grid((_gradient_block(y), EXAMPLE_BLOCK)),
     )
-    plan.reserve(entries=max(3 * len(slots), plan.shard * BLOCK), starts=plan.shard, spare=LANES)
-    blocks = [Call(gradient, buffers, range(len(taps))[t : t + block]) for t in range(0, len(taps), block)]
-    if plan.optimizer:
-        plan.reserve(entries=block * examples, starts=block, spare=(block + LANES) * examples)
-    if online.applies(plan, x) and len(taps) == taps[-1] + 1:
-        online.add_online(plan, x, len(taps), w, buffers.bias, y)
-        plan.reserve(gradient=block * pitch)
-        for call in blocks:  # the gradient itself is needed only to show it
-            keep = Call(keep_gradient, w, call.rows, When.JOB_ENDS)
-            plan.updates.append([replace(call, when=When.JOB_ENDS), keep])
-        return y
-    plan.forward.append(Call(forward, buffers))
     if x.wants_deltas:
-        plan.add_backward(Call(backward, buffers))
-    for call in blocks if plan.optimizer else ():
-        add_update(plan, call, w)
-    return y
+        few = plan.shard < (16 if width <= 512 else 4)  # longer rows would not stay in the cache
+        plan.add_backward(Call(backward_by_rows if few else backward, buffers))
+        plan.reserve(spare=width * WIDE)
+    return buffers, w
+
+
+def _gradient_block(y: Signal) -> int:
+    """The rows of δw that stay in the cache until the optimizer has used them."""
+    return 48 * max(1, 272 // y.pitch)

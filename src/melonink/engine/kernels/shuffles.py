@@ -34,13 +34,6 @@ def turned(call: Emitter) -> Any:
     return call.pack(rows)
 
 
-@primitive(lambda a, b: Tile(a.rows * b.rows))
-def pairs(call: Emitter) -> Any:
-    """pairs(a, b) is the tile of the products of each row of a with each row of b."""
-    a, b = (call.rows(argument, kind) for argument, kind in enumerate(call.types))
-    return call.pack([call.builder.fmul(one, other) for one in a for other in b])
-
-
 @primitive(lambda tile: Tile())
 def row_totals(call: Emitter) -> Any:
     """row_totals(tile) is the vector of the sums along each of a tile's LANES rows."""
