@@ -59,18 +59,24 @@ def test_a_model_never_takes_the_name_of_another(cli, drawings):
     assert [melonink.load(path).recipe.seed for path in paths] == [0, 1]
 
 
-def test_an_input_is_never_the_output(cli, model, digits, drawings, tmp_path):
-    np.savez(data := tmp_path / "data.npz", images=digits.images[:50], labels=digits.labels[:50])
+def test_the_model_that_is_taught_from_is_never_the_output(cli, model, drawings, tmp_path):
     model.save(path := tmp_path / "model.safetensors")
-    before = data.read_bytes(), path.read_bytes()
-    detour = tmp_path / ".." / tmp_path.name
-    for call in (
-        ("train", data, *QUICK, "-o", detour / data.name),
-        ("teach", data, "-o", data),
-        ("teach", drawings, "--model", path, "-o", detour / path.name),
-    ):
-        assert "is an input" in cli(*call).stderr
-    assert (data.read_bytes(), path.read_bytes()) == before
+    detour = tmp_path / ".." / tmp_path.name / path.name
+    assert "would be lost" in cli("teach", drawings, "--model", path, "-o", detour).stderr
+    assert path.read_bytes() == model.to_bytes()
+
+
+@pytest.mark.parametrize("command", ["train", "teach", "tune"])
+def test_a_model_never_replaces_another_kind_of_file(cli, drawings, tmp_path, command):
+    (table := tmp_path / "ann.csv").write_text("1,2,3")
+    assert "is not a model" in cli(command, drawings, "-o", table).stderr
+    assert table.read_text() == "1,2,3"
+
+
+def test_a_model_replaces_a_model_of_any_name(cli, model, drawings, tmp_path):
+    model.save(path := tmp_path / "mine")
+    assert cli("train", drawings, *QUICK, "-o", path).returncode == 0
+    assert melonink.load(path).layers == "dense:8 relu"
 
 
 def test_teach_reports_before_and_after(cli, model_path, drawings):

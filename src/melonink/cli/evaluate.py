@@ -37,7 +37,8 @@ def evaluate(
     """
     from melonink.diagnosis.evaluation import model_and_data
 
-    model, dataset = model_and_data(melonink.load(model_path), *data or [])
+    named_model = [melonink.load(model_path)] if model_path else []
+    model, dataset = model_and_data(*named_model, *data or [])
     terminal.note(*dataset.warnings)
     diagnosis = melonink.diagnose(model, dataset, threads=threads) if report else None
     score = diagnosis.evaluation if diagnosis else melonink.evaluate(model, dataset, threads=threads)
@@ -65,9 +66,10 @@ def _show(score: "Evaluation") -> None:
 
     console, counts = terminal.console(), score.counts
     console.width = max(console.width, 90)  # ten digits always get their matrix
-    widths = (max(len(name.encode()), len(str(count))) for name, count in counts.items())
-    fits = _FIRST_COLUMNS + sum(1 + width for width in widths) <= console.width
-    classes = table("label", "pictures", "accuracy", *score.classes if fits else ())
+    width = max(max(len(name.encode()), len(str(count))) for name, count in counts.items())
+    fits = _FIRST_COLUMNS + len(counts) * (1 + width) <= console.width
+    answers = [name.rjust(width) for name in score.classes] if fits else []
+    classes = table("label", "pictures", "accuracy", *answers)
     for name, accuracy in score.per_class.items():
         row = score.confusion[score.classes.index(name)] if fits else ()
         cells = (

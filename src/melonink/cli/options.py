@@ -1,6 +1,5 @@
 """The options that several commands share, and what they do."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -44,17 +43,25 @@ def files_in(folder: str) -> list[str]:
     return [str(Path(folder, *parts)) for parts in sorted(wanted, key=natural_order)]
 
 
-def output_folder(output: Path | None, inputs: Iterable[str | Path | None] = ()) -> Path:
+def output_folder(output: Path | None) -> Path:
     """Where a new model will go. Call it before the work: it raises if the model could not be saved."""
     from melonink import files
     from melonink.workspace import Workspace
 
-    existing = [path for path in inputs if path and Path(path).exists()]
-    if output and output.is_file() and any(map(output.samefile, existing)):
-        raise InputError(f"{output} is an input of this command, and would be lost; choose another output.")
+    if output and _holds_something_else(output):  # as after `-o *.csv`
+        raise InputError(f"{output} is not a model, and would be lost; choose another output.")
     path = output or Workspace().models.folder / "new"
     files.check_writable(path)
     return path.parent
+
+
+def _holds_something_else(path: Path) -> bool:
+    if path.suffix == ".safetensors" or not path.is_file() or not path.stat().st_size:
+        return False
+    with suppress(InputError):
+        melonink.load(path)
+        return False
+    return True
 
 
 def save_model(model: "melonink.Model", output: Path | None, stem: str) -> Path:

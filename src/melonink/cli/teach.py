@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from melonink.cli import options, terminal
+from melonink.errors import InputError
 
 _CHECKED_ON = {"drawings": "your drawings, when left out of the teaching", "mnist": "MNIST's test digits"}
 
@@ -21,8 +22,10 @@ def teach(
     from melonink.model import DEFAULT_MODEL, load
     from melonink.teaching import teach_and_check
 
-    options.output_folder(output, [*data, model_path or DEFAULT_MODEL])
+    options.output_folder(output)
     model = load(model_path)
+    if output and output.exists() and output.samefile(model_path or DEFAULT_MODEL):
+        raise InputError(f"{output} is the model to teach from, and would be lost; choose another output.")
     dataset = load_data(*data, ink=model.ink)
     terminal.note(*dataset.warnings)
     taught = teach_and_check(model, dataset)

@@ -70,7 +70,7 @@ def train(
     An option overrides that part of the preset. Ctrl-C saves the work so far.
     """
     data, settings = data or [], _settings(context.params)
-    folder = options.output_folder(output, [*data, recipe])
+    folder = options.output_folder(output)
     with _unpacking_mnist(not data or "mnist" in data):
         from melonink import training
     run = training.plan(

@@ -54,7 +54,7 @@ def tune(
 
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     data = data or []
-    options.output_folder(output, data)
+    options.output_folder(output)
     if output and study and output.resolve() == study.resolve():
         raise InputError(f"The model would overwrite the study {study}; choose another output.")
     plan = training.plan(*data, preset=preset, layers=layers, epochs=epochs, ink=ink, seed=seed, validation=0)

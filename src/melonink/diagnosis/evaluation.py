@@ -139,7 +139,7 @@ def evaluate(model: Model | Data | None = None, *data: Data, threads: int | None
     return Evaluation(classes, unknown, labels, answers, confidences, support)
 
 
-def model_and_data(first: Model | Data | None, *data: Data) -> tuple[Model, Dataset]:
+def model_and_data(first: Model | Data | None = None, *data: Data) -> tuple[Model, Dataset]:
     """The model, and the test part of the data in the form that it takes. `first` may be either."""
     if isinstance(first, Model | None):
         model = first or load()
