@@ -12,10 +12,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from melonink.errors import InputError
+from melonink.ink.form import Picture
 from melonink.limits import MAX_PIXELS
-
-Picture: TypeAlias = NDArray[np.uint8]
-"""Upright and opaque: (height, width) for gray, (height, width, 3) for color."""
 
 PictureSource: TypeAlias = str | os.PathLike[str] | bytes | IO[bytes] | Image.Image | NDArray[Any]
 
@@ -23,6 +21,9 @@ PictureSource: TypeAlias = str | os.PathLike[str] | bytes | IO[bytes] | Image.Im
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "PPM")
 _CHANNELS = ((), (2,), (3,), (4,))  # gray or color, with or without transparency
 _HEIC_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
+
+# Pillow warns of odd metadata, and of sizes below our own limit. `catch_warnings` is not safe with threads.
+warnings.filterwarnings("ignore", module=r"PIL\.", append=True)
 
 
 def open_picture(source: PictureSource, name: str = "The picture") -> Picture:
@@ -42,8 +43,7 @@ def open_picture(source: PictureSource, name: str = "The picture") -> Picture:
 def _from_file(file: IO[bytes], name: str) -> Picture:
     formats = _heic_format(name) if file.read(12)[4:].startswith(_HEIC_BRANDS) else _FORMATS
     try:
-        with warnings.catch_warnings(action="ignore"):  # of odd metadata, and of sizes below our own limit
-            return _from_image(Image.open(file, formats=formats), name)
+        return _from_image(Image.open(file, formats=formats), name)
     except InputError:
         raise
     except Image.DecompressionBombError:
@@ -76,7 +76,7 @@ def _from_image(image: Image.Image, name: str) -> Picture:
         mode = "L" if image.mode in ("1", "L") else "RGB"
         mode = "RGBA" if image.has_transparency_data else mode
         image = image if image.mode == mode else image.convert(mode)
-    return _from_array(np.asarray(image), name)
+    return _from_array(np.asarray(_on_paper(image) if image.mode == "RGBA" else image), name)
 
 
 def _from_array(array: NDArray[Any], name: str) -> Picture:
@@ -97,25 +97,26 @@ def _from_array(array: NDArray[Any], name: str) -> Picture:
     if array.shape[0] * array.shape[1] > MAX_PIXELS:
         raise _too_large(name)
     picture = _to_bytes(array, name)
-    return _on_paper(picture) if picture.shape[2:] in ((2,), (4,)) else picture
+    return _from_image(Image.fromarray(picture), name) if picture.shape[2:] in ((2,), (4,)) else picture
 
 
 def _to_bytes(array: NDArray[Any], name: str) -> Picture:
     """Values in 0..1 are scaled, those in 0..255 kept, and any other range is stretched to fit."""
+    if array.dtype == np.uint8 and array.max() > 1:
+        return array
     low, high = float(array.min()), float(array.max())
     if not math.isfinite(high - low):
         raise InputError(f"{name} has pixels that are not finite numbers; replace them.")
-    if array.dtype == np.uint8 and high > 1:
-        return array
     low = min(low, 0)
     span = 1 if high - low <= 1 else high - low if low < 0 else max(high, 255)
     return np.asarray(np.rint((array - np.float32(low)) * np.float32(255 / span)), np.uint8)
 
 
-def _on_paper(picture: Picture) -> Picture:
+def _on_paper(image: Image.Image) -> Image.Image:
     """Fill what is transparent with a paper on which the ink shows, whatever its color."""
-    image = Image.fromarray(picture).convert("RGBA")
     alpha = image.getchannel("A")
+    if alpha.getextrema() == (255, 255):
+        return image.convert("RGB")
     shown = np.array(image.convert("L").histogram(alpha))
     tones = np.flatnonzero(shown)
     usual = int(np.searchsorted(shown.cumsum(), shown.sum() / 2))
@@ -123,4 +124,4 @@ def _on_paper(picture: Picture) -> Picture:
     paper = usual if brings_own_paper else 255 * (usual < 128)
     sheet = Image.new("RGB", image.size, (paper, paper, paper))
     sheet.paste(image, mask=alpha)
-    return np.asarray(sheet)
+    return sheet

@@ -1,99 +1,202 @@
-"""Tell the digit from the other marks on its paper: a frame, a line along the edge, stray dots."""
+"""From darkness to marks: connected pieces of ink, each with its place and its measures."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import scipy
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from melonink.ink.paper import Stack
+from melonink.ink.form import Picture, span
+from melonink.ink.paper import darkness, paper_running_on
 from melonink.ink.sweep import around
 
-VISIBLE = 0.25
-"""Ink weaker than this share of the strongest is the fringe of a mark, and no mark by itself."""
+FAINTEST = 10
+"""Darkness, of 255, that is never ink, however smooth the paper."""
+_SAMPLE = 24
 
 
-def keep_digit(ink: Stack) -> Stack:
-    """Erase, in place, all that is not part of each picture's digit."""
-    top, bottom = span(ink.max(axis=2) > VISIBLE)
-    left, right = span(ink.max(axis=1) > VISIBLE)
-    each = np.arange(len(ink))
-    # Only a box has ink in all four corners of its own outline.
-    boxed = np.min([ink[each, y, x] for y in (top, bottom - 1) for x in (left, right - 1)], axis=0) > VISIBLE
-    for index in np.flatnonzero(boxed):
-        _erase_box(ink[index, top[index] : bottom[index], left[index] : right[index]])
+@dataclass(frozen=True, eq=False)
+class Mark:
+    top: int
+    left: int
+    ink: Picture
+    """Light on black, cropped to the mark, and equally strong all along its strokes."""
+    contrast: float
+    """The darkness of its strokes' middles."""
+    crispness: float
+    """The share of that contrast gained in one pixel at its edge: high for ink, low for a fold."""
+    grain: float
+    """The darkness of its surroundings, as a share of its contrast: low on paper, high on wood or cloth."""
 
-    within_picture = np.pad(np.ones((1, 3, 3), bool), ((1, 1), (0, 0), (0, 0)))
-    marks, _ = scipy.ndimage.label(ink > VISIBLE / 2, within_picture)  # a hairline fades in places
-    last = np.maximum.accumulate(marks.max(axis=(1, 2)))
-    counts = np.diff(last, prepend=0)
-    for index in np.flatnonzero(counts > 1):
-        own = np.maximum(marks[index] - (last[index] - counts[index]), 0)
-        marks[index] = np.append(False, _belonging(own, ink[index]))[own]
-    ink *= around((marks > 0).view(np.uint8), np.maximum, 1)
+    @cached_property
+    def height(self) -> int:
+        return int(self.ink.shape[0])
+
+    @cached_property
+    def width(self) -> int:
+        return int(self.ink.shape[1])
+
+    @cached_property
+    def bottom(self) -> int:
+        return self.top + self.height
+
+    @cached_property
+    def right(self) -> int:
+        return self.left + self.width
+
+    @property
+    def x(self) -> float:
+        return self.left + self.width / 2
+
+    @property
+    def y(self) -> float:
+        return self.top + self.height / 2
+
+    @property
+    def size(self) -> int:
+        return max(self.height, self.width)
+
+    @cached_property
+    def area(self) -> int:
+        return int(np.count_nonzero(self.ink))
+
+    @cached_property
+    def stroke(self) -> float:
+        """A ribbon's width is twice its area over its outline, which on a grid measures 4/π too long."""
+        inked = self.ink > 0
+        joins = np.count_nonzero(inked[1:] & inked[:-1]) + np.count_nonzero(inked[:, 1:] & inked[:, :-1])
+        return float(2 * self.area / (4 * self.area - 2 * joins) * 4 / np.pi)
+
+    @property
+    def length(self) -> float:
+        """How far the pen went."""
+        return self.area / self.stroke
+
+    @cached_property
+    def is_bare_stroke(self) -> bool:
+        """Whether its ink lies along one line. A 1 may, but so does any fold, scratch or edge."""
+        if self.length < 1.15 * math.hypot(self.height, self.width):
+            return True
+        step = max(1, int(self.stroke / 2))
+        points = np.array(np.nonzero(self.ink[::step, ::step]), np.float32)
+        points -= points.sum(axis=1, keepdims=True) / max(1, points.shape[1])
+        across, along = np.linalg.eigvalsh(points @ points.T)
+        return bool(across < 0.2**2 * along)
+
+    @property
+    def prominence(self) -> float:
+        """High for what is dark, crisp and slender, short of being a rule."""
+        slenderness = self.size / self.stroke
+        shape = min(slenderness, 12) if slenderness < 50 else 0.1
+        return shape * math.pow(self.contrast * self.crispness, 2.5)
+
+    def gaps(self, other: "Mark") -> tuple[int, int]:
+        """Across and down, from its box to another's; below 0 where they overlap."""
+        across = max(other.left - self.right, self.left - other.right)
+        return across, max(other.top - self.bottom, self.top - other.bottom)
+
+    def light(self, paper: Picture) -> float:
+        """The darkest that the paper gets around it: low on the desk and at the sheet's edge."""
+        near = _widened(paper, self.top, self.left, self.bottom, self.right, round(2 * self.stroke))
+        return 1 + float(near[::3, ::3].min())
+
+    def is_cut_off(self, paper: Picture) -> bool:
+        return min(self.top, self.left, paper.shape[0] - self.bottom, paper.shape[1] - self.right) == 0
+
+    def part(self, keep: ArrayLike) -> Self:
+        """The ink where `keep` is true; there must be some."""
+        ink = self.ink * np.asarray(keep, bool)
+        (top, bottom), (left, right) = (map(int, span(ink.any(axis=axis))) for axis in (1, 0))
+        return replace(self, top=self.top + top, left=self.left + left, ink=ink[top:bottom, left:right])
+
+
+def join(marks: Sequence[Mark]) -> Mark:
+    """Several marks as one, with the measures of the largest."""
+    if len(marks) == 1:
+        return marks[0]
+    top, left = min(mark.top for mark in marks), min(mark.left for mark in marks)
+    shape = max(mark.bottom for mark in marks) - top, max(mark.right for mark in marks) - left
+    return replace(max(marks, key=lambda m: m.area), top=top, left=left, ink=painted(marks, shape, top, left))
+
+
+def painted(marks: Sequence[Mark], shape: tuple[int, ...], top: int = 0, left: int = 0) -> Picture:
+    """The marks on a black picture whose corner lies at `top` and `left`."""
+    ink = np.zeros(shape, np.uint8)
+    for mark in marks:
+        ink[mark.top - top : mark.bottom - top, mark.left - left : mark.right - left] |= mark.ink
     return ink
 
 
-def stroke_width(ink: Stack) -> Stack:
-    """A ribbon's width is twice its area over its outline, and the outline is the sum of the ink's slopes."""
-    padded = np.pad(ink, ((0, 0), (1, 1), (1, 1)))
-    down, across = np.diff(padded[:, :, 1:], axis=1), np.diff(padded[:, 1:], axis=2)
-    outline = np.sqrt(down * down + across * across).sum(axis=(1, 2))
-    return np.asarray(2 * ink.sum(axis=(1, 2)) / (outline + 1e-6))
+def likeliest_marks(gray: Picture, widest: float, tone: float | None = None) -> list[Mark]:
+    """The most prominent strokes, before the pen is known. `tone` is that of `paper_running_on`."""
+    reach = math.ceil(widest)
+    marks = find_marks(darkness(gray, paper_running_on(gray, reach, tone)), max(3, reach / 7), least=8)
+    strokes = [mark for mark in marks if mark.size > 3 * mark.stroke]
+    return sorted(strokes, key=lambda mark: mark.prominence)[-_SAMPLE:]
 
 
-def span(inked: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Along the last axis, the first true position and the one after the last."""
-    return inked.argmax(axis=-1), inked.shape[-1] - inked[..., ::-1].argmax(axis=-1)
+def find_marks(dark: Picture, stroke: float, least: float) -> list[Mark]:
+    """Ink is whatever stands clear of the grain and is nearly half as dark as the darkest close by.
+
+    So a faint stroke keeps its width as a strong one does, and no level is set for the whole picture.
+    Marks that measure less than `least` both ways are passed over.
+    """
+    floor = _noise_floor(dark, round(10 * stroke))
+    peaks = around(dark, np.maximum, round(stroke))
+    inked = dark > np.maximum(floor, peaks // 9 * 4)
+    # The inked pixels are listed mark after mark, so one call measures all marks and skips the bare paper.
+    places = np.flatnonzero(inked)
+    numbers = scipy.ndimage.label(inked, np.ones((3, 3)))[0].ravel()[places]
+    y, x = np.divmod(places[np.argsort(numbers, kind="stable")], dark.shape[1])
+    areas = np.bincount(numbers)[1:]
+    starts = areas.cumsum() - areas
+
+    def each(values: NDArray[Any], combine: np.ufunc = np.add) -> NDArray[Any]:
+        return np.asarray(combine.reduceat(values, starts))
+
+    tone, peak = dark[y, x], peaks[y, x]
+    ink = np.minimum(tone * np.float32(340) / peak, 255).astype(np.uint8)
+    step = (tone - around(dark, np.minimum, 1)[y, x]).astype(np.float32)
+    contrast = each(peak) / areas
+    crispness = (each(step * step * step) / (each(step * step) + 1) + 1) / contrast
+    boxes = np.c_[each(y, np.minimum), each(x, np.minimum), each(y, np.maximum) + 1, each(x, np.maximum) + 1]
+    sizes = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
+    marks = []
+    for index in np.flatnonzero((sizes >= least) & (each(tone // 2 > floor[y, x]) > 1)):
+        top, left, bottom, right = boxes[index].tolist()
+        own = slice(starts[index], starts[index] + areas[index])
+        picture = np.zeros((bottom - top, right - left), np.uint8)
+        picture[y[own] - top, x[own] - left] = ink[own]
+        near = _widened(dark, top, left, bottom, right, 4 + sizes[index] // 4)[::2, ::2]
+        grain = np.sort(near, axis=None, kind="stable")[near.size // 2] / contrast[index]
+        marks.append(Mark(top, left, picture, *map(float, (contrast[index], crispness[index], grain))))
+    return marks
 
 
-def _erase_box(ink: Stack) -> None:
-    """Erase four ruled sides, even where the digit touches them. A square 0 or 8 holds nothing, and stays."""
-    visible = ink > VISIBLE
-    top, bottom = span(visible.mean(axis=1) < 0.95)
-    left, right = span(visible.mean(axis=0) < 0.95)
-    if min(top, left) > 0 and bottom < ink.shape[0] and right < ink.shape[1]:
-        inside = np.zeros_like(visible)
-        inside[top + 1 : bottom - 1, left + 1 : right - 1] = True
-        if (visible & inside).any(axis=1).sum() > max(len(ink) / 8, 2 * top):
-            ink *= inside
+def _widened(picture: Picture, top: int, left: int, bottom: int, right: int, margin: int) -> Picture:
+    return picture[max(0, top - margin) : bottom + margin, max(0, left - margin) : right + margin]
 
 
-def _belonging(marks: NDArray[np.int32], ink: Stack) -> NDArray[np.bool_]:
-    """For each of one picture's marks, numbered from 1, whether it is part of the digit."""
-    slices = scipy.ndimage.find_objects(marks)
-    starts = np.array([(rows.start, columns.start) for rows, columns in slices])
-    stops = np.array([(rows.stop, columns.stop) for rows, columns in slices])
-    lengths = (stops - starts).max(axis=1)
-    area = np.bincount(marks.ravel())[1:]
-    strength = np.bincount(marks.ravel(), ink.ravel())[1:] / area
-
-    candidate = np.ones(len(slices), bool)
-    for index in np.argsort(-lengths)[:4]:  # a frame may come as four lines
-        others = candidate & (np.arange(len(slices)) != index)
-        own = marks == index + 1
-        if _lines_the_edge(own, lengths[index]):
-            candidate[index] = not (lengths[others] > max(marks.shape) / 8).any()
-        elif _is_hollow(own[slices[index]]):
-            enclosed = (starts > starts[index]).all(axis=1) & (stops < stops[index]).all(axis=1)
-            candidate[index] = not (lengths[others & enclosed] > lengths[index] / 4).any()
-
-    main = np.argmax(candidate * np.sqrt(area * lengths) * strength**3)
-    strokes = candidate & (lengths >= 0.3 * lengths[main]) & (strength >= 0.6 * strength[main])
-    start, stop = starts[strokes].min(axis=0), stops[strokes].max(axis=0)
-    # A crumb of a broken stroke lies close to the rest, and the further off the larger it must be.
-    distance = np.maximum(start - stops, starts - stop).max(axis=1)
-    reach = np.minimum(lengths, 0.15 * (stop - start).max())
-    return np.asarray(strokes | candidate & (distance <= reach) & (lengths <= lengths[main]))
+def _noise_floor(dark: Picture, block: int) -> Picture:
+    """The darkness that grain reaches, from the paler part of each block, which writing leaves bare."""
+    step = max(1, block // 10)
+    samples = dark[::step, ::step]
+    samples = np.pad(samples, [(0, -side % 10) for side in samples.shape], mode="symmetric")
+    blocks = (
+        samples.reshape(len(samples) // 10, 10, -1, 10).swapaxes(1, 2).reshape(len(samples) // 10, -1, 100)
+    )
+    usual = np.sort(blocks, kind="stable")[..., 35]
+    floor = np.clip(2.5 * scipy.ndimage.median_filter(usual, 3), FAINTEST, 100).astype(np.uint8)
+    return enlarged(floor, 10 * step, dark.shape)
 
 
-def _lines_the_edge(mark: NDArray[np.bool_], length: int) -> bool:
-    """Whether a mark runs the picture's whole length and never comes near its middle."""
-    return length >= 0.95 * min(mark.shape) and not _middle(mark, margin=0.15).any()
+def enlarged(coarse: Picture, factor: int, shape: tuple[int, ...]) -> Picture:
+    return coarse.repeat(factor, axis=1)[:, : shape[1]].repeat(factor, axis=0)[: shape[0]]
 
 
-def _is_hollow(mark: NDArray[np.bool_]) -> bool:
-    return not _middle(mark, margin=0.25).any()
-
-
-def _middle(mark: NDArray[np.bool_], margin: float) -> NDArray[np.bool_]:
-    rows, columns = (round(margin * side) for side in mark.shape)
-    return mark[rows : mark.shape[0] - rows, columns : mark.shape[1] - columns]
+def weighted_quantile(values: ArrayLike, weights: ArrayLike, share: float = 0.5) -> float:
+    return float(np.quantile(np.asarray(values), share, weights=np.add(weights, 1e-9), method="inverted_cdf"))

@@ -1,94 +1,60 @@
-"""Tell ink from paper, whichever is darker, under uneven light, through noise and between ruled lines.
+"""Estimate the bare paper and divide it out. `gray` is one picture or a stack (n, height, width)."""
 
-Everything here works on a stack of gray pictures (n, height, width), so a data set costs few Python calls.
-"""
-
-from typing import TypeAlias
+import math
+from functools import reduce
 
 import numpy as np
-import scipy  # loads `ndimage` on first use, which a picture in MNIST's form never gets to
-from numpy.typing import NDArray
+from PIL import Image, ImageChops, ImageFilter
 
-from melonink.ink.sweep import bare_paper, darkness
-
-Stack: TypeAlias = NDArray[np.float32]
-
-_FAINTEST_INK = 0.03  # of the way from the paper to black, or to white on dark paper
-_PLAIN_INK = 64  # gray levels from the paper: more than grain or a gentle shade ever makes
-_WIDEST_STROKE = 0.6  # of the picture's longer side; anything wider is a shadow or the desk
-_DARKEST_RULE = 0.7  # of the ink's strength
+from melonink.ink.form import Picture
+from melonink.ink.sweep import around
 
 
-def lift_ink(gray: NDArray[np.uint8]) -> Stack:
-    """How much ink each pixel holds, from 0 on paper to 1 at the strongest. A blank is all zeros."""
-    gray = np.where(_ink_is_dark(gray)[:, None, None], gray, ~gray)
-    reach = max(1, int(_WIDEST_STROKE / 2 * max(gray.shape[1:])))
-    paper = bare_paper(gray, reach)
-    dark, plain = darkness(gray, paper), paper - gray > _PLAIN_INK
-    if (uneven := np.ptp(paper, axis=(1, 2)) > 0).any():
-        # Shade that deepens toward an edge looks like a stroke there, until the picture is continued past
-        # the edge. That also hides a real stroke along the edge, which is told by its strength.
-        inland = darkness(gray[uneven], paper_running_on(gray[uneven], reach))
-        strong = dark[uneven] > 0.6 * inland.max(axis=(1, 2), keepdims=True)
-        dark[uneven] = np.where(strong & plain[uneven], dark[uneven], inland)
-    ink = _above_rules(_above_noise(np.divide(dark, 255, dtype=np.float32)))
-    if (faint := ~plain.any(axis=(1, 2))).any():
-        ink[faint] *= _hangs_together(ink[faint])[:, None, None]
-    return ink
+def bare_paper(gray: Picture, reach: int) -> Picture:
+    """The sheet without its dark ink: all that is narrower than twice `reach` is filled in, by a closing."""
+    return around(around(gray, np.maximum, reach), np.minimum, reach)
 
 
-def paper_running_on(gray: NDArray[np.uint8], reach: int) -> NDArray[np.uint8]:
-    """`bare_paper`, where whatever meets the picture's edge is taken to go on beyond it."""
-    continued = np.pad(gray, [(0, 0)] * (gray.ndim - 2) + [(reach, reach)] * 2, "edge")
+def paper_running_on(gray: Picture, reach: int, tone: float | None = None) -> Picture:
+    """`bare_paper`, where whatever meets the picture's edge goes on beyond it, or paper of one `tone`."""
+    margins = [(0, 0)] * (gray.ndim - 2) + [(reach, reach)] * 2
+    continued = np.pad(gray, margins, "edge") if tone is None else np.pad(gray, margins, constant_values=tone)
     return bare_paper(continued, reach)[..., reach:-reach, reach:-reach]
 
 
-def _ink_is_dark(gray: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """Ink is the side on which a few pixels stand far out from their surroundings: the sign of the skew.
+def darkness(gray: Picture, paper: Picture) -> Picture:
+    """How much of the paper's light each pixel lacks, from 0 to 255.
 
-    A shadow's edge stands out equally on both sides and cancels. Where a fat digit covers half of the
-    picture the skew is near zero, and the tone of the corners decides.
+    A shadow dims ink and paper by one factor, so it is divided out. The offset keeps deep shade's noise down.
     """
-    tone = gray.astype(np.float32)
-    tone -= tone.min(axis=(1, 2), keepdims=True)
-    tone /= np.maximum(tone.max(axis=(1, 2), keepdims=True), 1)
-    window = max(gray.shape[1:]) // 2 | 1
-    detail = tone - scipy.ndimage.uniform_filter(tone, size=(1, window, window))
-    energy = detail * detail
-    skew = (energy * detail).mean(axis=(1, 2)) / (energy.mean(axis=(1, 2)) ** 1.5 + 1e-12)
-    corners = tone[:, [0, 0, -1, -1], [0, -1, 0, -1]].mean(axis=1)
-    return np.asarray(skew < 1.2 * (corners - 0.5))
+    light = np.multiply(paper, 1 / 255, dtype=np.float32)
+    light += paper.max(axis=(-2, -1), keepdims=True) / np.float32(8 * 255) + np.float32(1 / 255)
+    return np.asarray(np.divide(paper - gray, light, out=light), np.uint8)
 
 
-def _above_noise(ink: Stack) -> Stack:
-    """Subtract the paper's grain. It is measured on the palest quarter, which any digit leaves bare."""
-    ranked = np.sort(ink.reshape(len(ink), -1))
-    palest, pale, peak = (
-        ranked[:, int(share * (ranked.shape[1] - 1)), None, None] for share in (0.05, 0.25, 1)
-    )
-    grain = pale - palest  # one standard deviation, if the noise is normal
-    floor = np.minimum(pale + 2.5 * grain, peak / 2)
-    inked = peak > np.minimum(pale + 6 * grain, 0.5) + _FAINTEST_INK
-    return np.asarray(np.maximum(ink - floor, 0) * (inked / (peak - floor + 1e-6)), np.float32)
+def with_dark_ink(image: Image.Image, is_light: bool) -> Picture:
+    """Gray in which ink of any color is dark, even yellow, and even chalk on a board."""
+    image = ImageChops.invert(image) if is_light else image
+    darkest = reduce(np.minimum, map(np.asarray, image.split()))
+    return np.asarray(darkest // 2 + np.asarray(image.convert("L")) // 2)
 
 
-def _above_rules(ink: Stack) -> Stack:
-    """Subtract the tone of lines that cross the whole picture and are paler than its ink, at any slant."""
-    floor = np.zeros((len(ink), 1, 1), np.float32)
-    for strongest in (ink.max(axis=1), ink.max(axis=2)):
-        if margin := strongest.shape[1] // 40 * 4:  # a thumbnail has no room for rules
-            rule = np.minimum(strongest[:, :margin].max(axis=1), strongest[:, -margin:].max(axis=1))
-            crosses = (strongest.min(axis=1) > rule / 3) & (rule < _DARKEST_RULE)
-            floor = np.maximum(floor, (rule * crosses)[:, None, None])
-    return np.maximum(ink - floor, 0) / (1 - floor) if floor.any() else ink
+def odds_of_light_ink(image: Image.Image) -> float:
+    """Strokes stand far out from a blurred copy on one side; the edge of a shadow does so on both.
+
+    A slight blur shows thin strokes and a heavy one fat strokes, but also a small sheet on a dark desk.
+    """
+    gray = image.convert("L")
+
+    def odds(blur: float) -> float:
+        soft = gray.filter(ImageFilter.BoxBlur(max(2, blur * math.sqrt(gray.width * gray.height))))
+        detail = np.asarray(gray, np.float32) - np.asarray(soft)
+        cubes = detail * detail * detail
+        return float((1 + np.maximum(cubes, 0).sum()) / (1 - np.minimum(cubes, 0).sum()))
+
+    return odds(1 / 80) ** 2 * odds(1 / 12) / 2
 
 
-def _hangs_together(ink: Stack) -> NDArray[np.bool_]:
-    """Whether inked pixels have inked neighbors, as in a stroke, or lie alone, as in noise."""
-
-    def overlap(shift: int) -> Stack:
-        across, down = ink[:, :, shift:] * ink[:, :, :-shift], ink[:, shift:] * ink[:, :-shift]
-        return np.asarray((across.sum(axis=(1, 2)) + down.sum(axis=(1, 2))) / 2)
-
-    by_chance = overlap(4)
-    return np.asarray(overlap(1) - by_chance > 0.25 * ((ink * ink).sum(axis=(1, 2)) - by_chance))
+def border(picture: Picture) -> Picture:
+    """The pixels along a picture's four edges."""
+    return np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]])

@@ -4,9 +4,11 @@
 line's length doubles with every pass, and a pass is one NumPy call on bytes.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
-from melonink.ink.decode import Picture
+from melonink.ink.form import Picture
 
 
 def along(picture: Picture, pick: np.ufunc, reach: int, slope: float = 0.0) -> Picture:
@@ -14,26 +16,12 @@ def along(picture: Picture, pick: np.ufunc, reach: int, slope: float = 0.0) -> P
 
     The line moves `slope` columns a row. Beyond the picture's edge there is nothing to pick.
     """
-    *stack, height, width = picture.shape
-    margin = 2 * int(abs(slope) * reach + 1) if slope else 0
-    swept = np.full((*stack, height + 2 * reach, width + 2 * margin), 255 * (pick is np.minimum), np.uint8)
-    swept[..., reach : reach + height, margin : margin + width] = picture
-    covered, drift = 1, 0
-    while covered <= 2 * reach:
-        rows = min(covered, 2 * reach + 1 - covered)
-        covered += rows
-        columns = round(abs(slope) * (covered - 1)) - drift
-        drift += columns
-        near, far = slice(swept.shape[-1] - columns), slice(columns, None)
-        near, far = (near, far) if slope > 0 else (far, near)
-        swept = pick(swept[..., :-rows, near], swept[..., rows:, far])
-    start = margin - drift // 2
-    return swept[..., :height, start : start + width]
+    return _sweep(picture, pick, [(b - a, round(slope * b) - round(slope * a)) for a, b in _doublings(reach)])
 
 
 def around(picture: Picture, pick: np.ufunc, reach: int) -> Picture:
     """`pick` of the square around each pixel."""
-    return along(along(picture.mT, pick, reach).mT, pick, reach)
+    return _sweep(picture, pick, [move for a, b in _doublings(reach) for move in ((b - a, 0), (0, b - a))])
 
 
 def longer_than(picture: Picture, length: float, slope: float = 0.0) -> Picture:
@@ -42,15 +30,22 @@ def longer_than(picture: Picture, length: float, slope: float = 0.0) -> Picture:
     return along(along(picture, np.minimum, reach, slope), np.maximum, reach, slope)
 
 
-def bare_paper(gray: Picture, reach: int) -> Picture:
-    """The sheet without its dark ink: all that is narrower than twice `reach` is filled in, by a closing."""
-    return around(around(gray, np.maximum, reach), np.minimum, reach)
+def _doublings(reach: int) -> "pairwise[tuple[int, int]]":
+    """How far a line extends before and after each pass: 0, 1, 3, 7 and so on, up to twice `reach`."""
+    return pairwise([2**power - 1 for power in range((2 * reach).bit_length())] + [2 * reach])
 
 
-def darkness(gray: Picture, paper: Picture) -> Picture:
-    """How much of the paper's light each pixel lacks, from 0 to 255.
-
-    A shadow dims ink and paper by one factor, so it is divided out. The offset keeps deep shade's noise down.
-    """
-    offset = paper.max(axis=(-2, -1), keepdims=True) / np.float32(8 * 255) + np.float32(1 / 255)
-    return np.asarray((paper - gray) / (paper * np.float32(1 / 255) + offset), np.uint8)
+def _sweep(picture: Picture, pick: np.ufunc, moves: list[tuple[int, int]]) -> Picture:
+    """In each pass, a pixel becomes `pick` of itself and the one that lies (rows, columns) further on."""
+    *stack, height, width = picture.shape
+    down, across = sum(rows for rows, _ in moves), sum(columns for _, columns in moves)
+    top, left = down // 2, abs(across) // 2
+    padded = np.full((*stack, height + down, width + abs(across)), 255 * (pick is np.minimum), np.uint8)
+    padded[..., top : top + height, left : left + width] = picture
+    swept, spare = padded.ravel(), np.empty(padded.size, np.uint8)
+    for rows, columns in moves:
+        step = rows * padded.shape[-1] + columns
+        pick(swept[:-step], swept[step:], out=spare[:-step])
+        swept, spare = spare, swept
+    start = max(0, -across)
+    return swept.reshape(padded.shape)[..., :height, start : start + width]

@@ -8,11 +8,11 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from melonink.ink.marks import Mark, join
 from melonink.reading import costs
 from melonink.reading.cuts import Piece, slices
 from melonink.reading.judge import Guess, Judge
 from melonink.reading.lines import Line
-from melonink.reading.marks import Mark, join
 
 _MOST_PIECES = 10  # in one digit
 _MOST_LETTERS = 16  # in one word

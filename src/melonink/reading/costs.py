@@ -8,9 +8,9 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
+from melonink.ink.marks import Mark
 from melonink.reading.cuts import Piece
 from melonink.reading.judge import Guess
-from melonink.reading.marks import Mark
 
 SKIP = 4.0  # leaving out a digit's worth of ink: a digit is kept, as doubtful, down to a confidence of 2%
 WORD = 3.5  # starting a word of letters

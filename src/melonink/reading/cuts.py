@@ -6,8 +6,8 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
+from melonink.ink.marks import Mark
 from melonink.ink.sweep import around
-from melonink.reading.marks import Mark
 
 _ROWS = 32  # paths are found on a copy about this tall
 _SIDESTEP = 0.12  # the cost of a step sideways, where crossing a pixel of ink costs 1

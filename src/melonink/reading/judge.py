@@ -7,15 +7,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
-from melonink.ink.form import fit_all
-from melonink.reading.marks import Mark
+from melonink.ink.fit import fit_all
+from melonink.ink.marks import Mark
 
 Score: TypeAlias = Callable[[NDArray[np.uint8]], tuple[NDArray[Any], NDArray[Any]]]
 """Pictures (n, 28, 28) to the probabilities of the classes (n, classes) and that of "not a digit" (n,)."""
 
-_SIDE = 56
 _AT_ONCE = 128
 
 
@@ -32,8 +30,8 @@ class Guess:
     @property
     def is_clear(self) -> bool:
         """Too much like a digit to have come about by chance."""
-        plain = self.label == "1" or self.mark.is_bare_stroke
-        return self.confidence > 0.85 and not plain and self.mark.height > 3.5 * self.mark.stroke
+        slender = self.mark.height > 3.5 * self.mark.stroke
+        return self.confidence > 0.85 and slender and self.label != "1" and not self.mark.is_bare_stroke
 
     @property
     def surprise(self) -> float:
@@ -47,19 +45,9 @@ def guess_all(marks: Sequence[Mark], score: Score, classes: Sequence[str]) -> li
     guesses: list[Guess] = []
     for start in range(0, len(marks), _AT_ONCE):
         batch = marks[start : start + _AT_ONCE]
-        images = fit_all(np.stack([_tile(mark) for mark in batch]))
+        images = fit_all([mark.ink for mark in batch])
         probabilities, rejection = score(images)
         confidences = probabilities.max(axis=1) * (1 - rejection)
         labels = [classes[index] for index in probabilities.argmax(axis=1)]
         guesses += map(Guess, batch, images, labels, confidences.tolist(), rejection.tolist())
     return guesses
-
-
-def _tile(mark: Mark) -> NDArray[np.float32]:
-    """The mark on a square of one size, so that many can be fitted at once."""
-    scale = min(1, _SIDE / mark.size)
-    width, height = max(1, round(mark.width * scale)), max(1, round(mark.height * scale))
-    tile = np.zeros((_SIDE, _SIDE), np.float32)
-    small = Image.fromarray(mark.ink).resize((width, height), Image.Resampling.BILINEAR)
-    tile[:height, :width] = np.asarray(small)
-    return tile

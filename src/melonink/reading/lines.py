@@ -6,7 +6,7 @@ from statistics import median, median_high
 
 import numpy as np
 
-from melonink.reading.marks import Mark
+from melonink.ink.marks import Mark
 from melonink.reading.writing import Writing
 
 

@@ -5,8 +5,8 @@ Pieces side by side are left to `choice`. Those above each other would start lin
 
 import numpy as np
 
+from melonink.ink.marks import Mark, join
 from melonink.reading.judge import Judge
-from melonink.reading.marks import Mark, join
 from melonink.reading.writing import Writing
 
 

@@ -4,7 +4,7 @@ import io
 
 from PIL import Image, ImageDraw, ImageFont
 
-from melonink.ink.decode import Picture
+from melonink.ink.form import Picture
 from melonink.reading.result import Reading
 
 _SURE, _DOUBTFUL, _IGNORED = "#1d6f47", "#c25e00", "#808080"

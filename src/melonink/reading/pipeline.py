@@ -6,15 +6,15 @@ from typing import TypeAlias
 
 import numpy as np
 
-from melonink.ink.decode import Picture
+from melonink.ink.form import Picture
+from melonink.ink.marks import Mark, find_marks, painted
 from melonink.reading.choice import choose
 from melonink.reading.judge import Guess, Judge, Score, guess_all
 from melonink.reading.lines import Line, find_lines
-from melonink.reading.marks import Mark, find_marks, painted
 from melonink.reading.mending import mended
 from melonink.reading.paper import flatten
 from melonink.reading.result import Box, Digit, Reading
-from melonink.reading.rules import erase_rules, without_underlines
+from melonink.reading.ruling import without_rules, without_underlines
 from melonink.reading.signs import separators, sign_of
 from melonink.reading.words import lookalikes, spaces
 from melonink.reading.writing import Writing, find_writing
@@ -27,7 +27,7 @@ def read(picture: Picture, score: Score, classes: Sequence[str], watch: Watcher 
     """Every handwritten digit on a picture."""
     judge = partial(guess_all, score=score, classes=classes)
     sheet = flatten(picture, judge)
-    darkness, walls = erase_rules(sheet.darkness, sheet.stroke)
+    darkness, walls = without_rules(sheet.darkness, sheet.stroke)
     marks = without_underlines(find_marks(darkness, sheet.stroke, least=2))
     writing = find_writing(marks, sheet.paper, judge)
     if watch:

@@ -1,7 +1,7 @@
 """What stands between digits: points, commas and minus signs. Shape and place tell them, not the network."""
 
+from melonink.ink.marks import Mark
 from melonink.reading.lines import Line
-from melonink.reading.marks import Mark
 
 
 def sign_of(mark: Mark, line: Line) -> str | None:

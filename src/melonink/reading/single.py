@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 import scipy
 
-from melonink.ink.decode import Picture
+from melonink.ink.drawing import drawn_ink
+from melonink.ink.form import THUMBNAIL, Picture
+from melonink.ink.normalize import shrink
 from melonink.reading.result import Box, Reading
-
-_CELL = 64  # a square picture no larger is a data set's cell, and holds one digit and no desk
 
 
 def one_digit(
@@ -20,10 +20,10 @@ def one_digit(
     It stands unless reading the picture as a page shows that normalizing went astray.
     """
     height, width = picture.shape[:2]
-    if height <= _CELL and width <= 1.2 * height:
+    if height <= THUMBNAIL and width <= 1.2 * height:
         return whole
-    marks = _marks_on_flat_ground(picture)
-    if marks == 0 or (marks == 1 and label is not None):
+    drawn = drawn_ink(shrink(picture))
+    if drawn is not None and _room_for_digits(drawn) <= (label is not None):
         return whole
     reading = read()
     digits = reading.digits
@@ -32,14 +32,14 @@ def one_digit(
         return whole
     if len(sure if label is not None else digits) > 1:
         return None
-    if marks is not None and (label is not None or marks == 1):
+    if drawn is not None:
         return whole
     if digits and (sure or label is not None):
         digit = max(digits, key=lambda digit: digit.confidence)
         return whole if digit.label == label else digit.image
     # With no writing found, `whole` shows a fold or the desk, unless it is a close-up too fat to read.
     is_fold = np.count_nonzero(whole.max(axis=0) > 127) < 10
-    is_bare = not (digits or reading.ignored) and (is_fold or max(height, width) > 4 * _CELL)
+    is_bare = not (digits or reading.ignored) and (is_fold or max(height, width) > 4 * THUMBNAIL)
     return np.zeros_like(whole) if is_bare else whole
 
 
@@ -49,15 +49,8 @@ def _are_stacked(upper: Box, lower: Box) -> bool:
     return abs(gap) < 0.3 * lower.height and abs(upper.x - lower.x) < 0.6 * lower.width
 
 
-def _marks_on_flat_ground(picture: Picture) -> int | None:
-    """A drawing's pieces of ink, a wide one counting double; None for a photo, which is never flat."""
-    step = max(picture.shape[:2]) // 500 + 1
-    tones = np.atleast_3d(picture)[::step, ::step].sum(axis=2, dtype=np.int16)
-    counts = np.bincount(tones.ravel())
-    if counts.max() < 0.4 * tones.size:
-        return None
-    ink = abs(tones - counts.argmax())
-    numbers, _ = scipy.ndimage.label(ink > ink.max() // 4, np.ones((3, 3)))
-    return sum(
-        1 + (x.stop - x.start > 1.2 * (y.stop - y.start)) for y, x in scipy.ndimage.find_objects(numbers)
-    )
+def _room_for_digits(ink: Picture) -> int:
+    """How many tall marks a drawing has, a wide one counting double."""
+    boxes = scipy.ndimage.find_objects(scipy.ndimage.label(ink > ink.max() // 4, np.ones((3, 3)))[0])
+    shapes = [(rows.stop - rows.start, columns.stop - columns.start) for rows, columns in boxes]
+    return sum(1 + (width > 1.2 * height) for height, width in shapes if height > 0.4 * max(shapes)[0])

@@ -5,10 +5,10 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from melonink.ink.decode import Picture
+from melonink.ink.form import Picture
+from melonink.ink.marks import Mark
 from melonink.reading.judge import Guess
 from melonink.reading.lines import Line
-from melonink.reading.marks import Mark
 from melonink.reading.result import SURE
 
 _SPACE = 0.55  # in digit heights; no narrower gap is a space

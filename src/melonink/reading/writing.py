@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from melonink.ink.decode import Picture
+from melonink.ink.form import Picture
+from melonink.ink.marks import FAINTEST, Mark, weighted_quantile
 from melonink.reading.judge import Guess, Judge
-from melonink.reading.marks import FAINTEST, Mark, weighted_quantile
 
 # How strange a mark may be: anywhere, beside other writing, and if it is clearly a digit in another pen.
 _ALONE, _IN_COMPANY, _CLEAR = 0.6, 1.5, 3.5
@@ -75,7 +75,7 @@ def _has_shape(mark: Mark) -> bool:
 def _looks_like_ink(guess: Guess, paper: Picture, brightest: int) -> bool:
     """With nothing to compare it to. Without this, a bare sheet's darkest fold would be its handwriting."""
     mark = guess.mark
-    on_sheet = _light(mark, paper) > 0.4 * brightest and not _is_cut_off(mark, paper)
+    on_sheet = mark.light(paper) > 0.4 * brightest and not mark.is_cut_off(paper)
     if guess.is_clear:
         return mark.grain < 0.2 and (on_sheet or mark.contrast > 8 * FAINTEST)
     return (
@@ -83,21 +83,11 @@ def _looks_like_ink(guess: Guess, paper: Picture, brightest: int) -> bool:
     )
 
 
-def _is_cut_off(mark: Mark, paper: Picture) -> bool:
-    rows, columns = paper.shape
-    return min(mark.top, mark.left, rows - mark.bottom, columns - mark.right) == 0
-
-
-def _light(mark: Mark, paper: Picture) -> float:
-    """The darkest that the paper gets around a mark: low on the desk and at the sheet's edge."""
-    return 1 + float(paper[mark.surroundings(round(2 * mark.stroke))][::3, ::3].min())
-
-
 def _usual_hand(guesses: list[Guess], paper: Picture) -> Hand:
     """Medians in which a mark counts for more the darker, crisper and more clearly a digit it is."""
     marks = [guess.mark for guess in guesses]
     measures = np.array(
-        [(m.height, m.stroke, m.contrast, m.crispness, m.grain, _light(m, paper)) for m in marks]
+        [(m.height, m.stroke, m.contrast, m.crispness, m.grain, m.light(paper)) for m in marks]
     )
     height, stroke, contrast, crispness, _, light = measures.T
     weights = (contrast * crispness * np.minimum(height / stroke, 10)) ** 2 * height * light
@@ -110,12 +100,12 @@ def _strangeness(mark: Mark, hand: Hand, paper: Picture) -> float:
     ratios = (
         (hand.contrast / mark.contrast, 2),
         (hand.crispness / mark.crispness, 2),
-        (hand.light / _light(mark, paper), 3),
+        (hand.light / mark.light(paper), 3),
         (mark.stroke / hand.stroke, 3),
         (mark.height / hand.height, 2.5 if mark.is_bare_stroke else 5),
     )
     strangeness = sum(max(0, math.log(ratio, unit)) ** 2 for ratio, unit in ratios)
-    if _is_cut_off(mark, paper):
+    if mark.is_cut_off(paper):
         strangeness += _ALONE if mark.height > 0.6 * hand.height else _CLEAR
     return strangeness + (max(0, mark.grain - hand.grain) / 0.15) ** 2
 

@@ -1,0 +1,60 @@
+"""The strokes of the one digit on a photo, without its shadows, ruled lines and desk."""
+
+import math
+
+from PIL import Image
+
+from melonink.ink.form import Picture
+from melonink.ink.marks import FAINTEST, Mark, find_marks, likeliest_marks, painted
+from melonink.ink.paper import bare_paper, darkness, odds_of_light_ink, with_dark_ink
+from melonink.ink.rules import erase_rules, level_rules, upright_rules
+
+
+def pen_strokes(picture: Picture) -> Picture | None:
+    """Light on black. None for a close-up, whose strokes are as wide as shadows or as long as rules."""
+    image = Image.fromarray(picture)
+    gray = with_dark_ink(image, odds_of_light_ink(image) > 1)
+    side = math.sqrt(gray.size)
+    samples = likeliest_marks(gray, side / 8) + likeliest_marks(gray, side / 60)
+    if not samples:
+        return None
+    pen = max(samples, key=lambda mark: mark.prominence * mark.size).stroke
+    paper = bare_paper(gray, round(2 * pen + 2))
+    dark = darkness(gray, paper)
+    level, upright = level_rules(dark, 0.96 * gray.shape[1]), upright_rules(dark, 0.96 * gray.shape[0])
+    marks = [
+        mark for mark in find_marks(erase_rules(dark, level, upright, pen), pen, 2) if _is_ink(mark, paper)
+    ]
+
+    if not marks:
+        return None
+    main = max(marks, key=lambda mark: _merit(mark, paper))
+    largest = max(marks, key=lambda mark: mark.area * (mark.contrast * mark.light(paper)) ** 2)
+    # In a tight crop, what ran from edge to edge was no rule but a stroke.
+    suspect = largest if level.any() or upright.any() else main if main.is_cut_off(paper) else None
+    if main.size < max(8, 4 * main.stroke) or (suspect and suspect.size > 0.75 * min(gray.shape)):
+        return None
+    return painted([mark for mark in marks if mark is main or _goes_with(mark, main, paper)], gray.shape)
+
+
+def _is_ink(mark: Mark, paper: Picture) -> bool:
+    """Rather than the grain of the desk, or noise in the dark."""
+    return mark.grain < 0.3 and mark.contrast * mark.light(paper) / 255 > FAINTEST
+
+
+def _merit(mark: Mark, paper: Picture) -> float:
+    """High for a tall, slender mark in dark and crisp ink, on bright paper and away from the edge."""
+    ink = mark.contrast * mark.crispness * mark.light(paper)
+    return ink**2 * mark.height * min(mark.size / mark.stroke, 12) / (5 if mark.is_cut_off(paper) else 1)
+
+
+def _goes_with(mark: Mark, main: Mark, paper: Picture) -> bool:
+    """Close by, in the same ink and on the same paper."""
+    if max(mark.gaps(main)) > main.size / 2 or mark.is_cut_off(paper):
+        return False
+    shares = (
+        mark.contrast / main.contrast,
+        mark.crispness / main.crispness,
+        mark.light(paper) / main.light(paper),
+    )
+    return min(shares) > 0.5
