@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from melonink.ink import doodles
-from melonink.ink.form import SIDE, fit_all
-from melonink.ink.marks import span
+from melonink.ink.fit import fit_all
+from melonink.ink.form import SIDE, span
 from melonink.ink.strokes import Stroke, draw
 
 Images: TypeAlias = NDArray[np.uint8]

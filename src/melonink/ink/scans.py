@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
-from melonink.ink.form import fit_all
+from melonink.ink.fit import fit_all
 
 _GROUP = 16  # digits that share a pen and a scanner
 _SHEET = 56  # pixels along each side while the ink spreads: twice MNIST's
@@ -33,7 +33,5 @@ def _scan(ink: NDArray[np.float32], rng: np.random.Generator) -> NDArray[np.floa
 
 
 def _resized(pictures: NDArray[np.uint8 | np.float32], height: int, width: int) -> NDArray[np.float32]:
-    smooth = Image.Resampling.BILINEAR
-    return np.stack(
-        [Image.fromarray(one.astype(np.float32)).resize((width, height), smooth) for one in pictures]
-    )
+    images = map(Image.fromarray, pictures.astype(np.float32))
+    return np.array([image.resize((width, height), Image.Resampling.BILINEAR) for image in images])

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from melonink.ink import skeletons
-from melonink.ink.form import SIDE, fit_all
+from melonink.ink.fit import fit_all
+from melonink.ink.form import SIDE
 from melonink.ink.strokes import Stroke, draw
 
 

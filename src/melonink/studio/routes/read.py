@@ -1,38 +1,27 @@
 """The numbers on a photo or on the wide pad, with the steps that led to them."""
 
-import base64
 import math
 
 from fastapi import APIRouter
 from PIL import Image
-from pydantic import BaseModel
 
 from melonink.display import png_url
 from melonink.errors import InputError
-from melonink.ink.decode import Picture, open_picture
+from melonink.ink.decode import open_picture
+from melonink.ink.form import Picture
 from melonink.model import Model
-from melonink.studio.routes.drawings import Drawn
 from melonink.studio.state import CurrentStudio
 from melonink.studio.uploads import Uploads
-from melonink.studio.wire import Json, PictureBytes
+from melonink.studio.wire import Json, PictureBytes, Sent, data_url
 
 router = APIRouter(prefix="/read")
 
 SHOWN_SIDE = 2000
 
 
-class Question(BaseModel):
-    model: str
-    picture: PictureBytes
-
-
-class Kept(BaseModel):
-    digits: list[Drawn]
-
-
 @router.post("")
-def read_drawing(question: Question, studio: CurrentStudio) -> Json:
-    return _answer(studio.model(question.model), open_picture(question.picture))
+def read_drawing(model: Sent[str], picture: Sent[PictureBytes], studio: CurrentStudio) -> Json:
+    return _answer(studio.model(model), open_picture(picture))
 
 
 @router.post("/file")
@@ -40,13 +29,6 @@ def read_file(model: str, files: Uploads, studio: CurrentStudio) -> Json:
     if len(files) > 1:
         raise InputError("Drop one picture at a time; `melonink read` takes many at once.")
     return _answer(studio.model(model), open_picture(files[0].file.read(), files[0].filename or "The file"))
-
-
-@router.post("/keep")
-def keep(kept: Kept, studio: CurrentStudio) -> Json:
-    """Add digits to the user's drawings, a whole sheet in one request."""
-    pictures = [(digit.label, open_picture(digit.picture)) for digit in kept.digits]
-    return {"ids": [studio.workspace.drawings.add(label, picture).id for label, picture in pictures]}
 
 
 def _answer(model: Model, picture: Picture) -> Json:
@@ -60,7 +42,5 @@ def _answer(model: Model, picture: Picture) -> Json:
 
 
 def _jpeg_url(picture: Picture) -> str:
-    from melonink.reading.pictures import as_jpeg
-
-    image = Image.fromarray(picture).reduce(math.ceil(max(picture.shape) / SHOWN_SIDE))
-    return "data:image/jpeg;base64," + base64.b64encode(as_jpeg(image)).decode()
+    smaller = Image.fromarray(picture).reduce(math.ceil(max(picture.shape) / SHOWN_SIDE))
+    return data_url(smaller, "jpeg", quality=85)
