@@ -5,6 +5,7 @@ distorted copies of the drawings, mixed with reminders, other digits that they m
 The early layers run once for each picture, so teaching again without some drawings, as a check, is cheap.
 """
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,7 +13,6 @@ from numpy.typing import NDArray
 
 from melonink import data
 from melonink.data import Dataset
-from melonink.engine.kernels.record import Floats
 from melonink.engine.layers import BatchNorm, Dense, Dropout
 from melonink.engine.network import Network
 from melonink.engine.optimizer import Optimizer
@@ -29,7 +29,7 @@ _DISTORTION = 1.2  # of the reminders, and of the copies of a whole hand
 _BLEND = 0.5  # the most of a copy that is another digit
 _REMINDERS = 12_000
 _ROUNDS, _STEPS = 5, 60
-_BATCH, _MOST_NEW = 128, 80
+_BATCH, _MOST_NEW = 128, 80  # a batch has three copies for each drawing, up to this many, and then reminders
 _RATE = 0.004
 _FOLDS = 3
 
@@ -52,60 +52,74 @@ class Taught:
 
 def teach(model: Model, drawings: Dataset, threads: int | None = None) -> Model:
     """A new model that reads these drawings, and others in the same hand, better than `model` does."""
-    lesson = _Lesson(model, drawings, threads)
-    return lesson.model_with(lesson.learn(np.ones(len(drawings), bool)))
+    cut = _Cut(model.network, threads)
+    head = _Lesson(cut, _as_examples(model, drawings)).learn(np.ones(len(drawings), bool))
+    return replace(model, network=cut.with_head(head))
 
 
 def teach_and_check(model: Model, drawings: Dataset, threads: int | None = None) -> Taught:
     """`teach`, and what it changed. Drawings are checked where their class has another one to learn from."""
-    lesson = _Lesson(model, drawings, threads)
-    head = lesson.learn(np.ones(len(drawings), bool))
-    checks = [lesson.check_on_drawings()]
+    cut = _Cut(model.network, threads)
+    lesson = _Lesson(cut, _as_examples(model, drawings))
+    head, checks = lesson.learn(np.ones(len(drawings), bool)), [lesson.check_on_drawings()]
+    del lesson  # makes room for the features of the test set
     if model.ink and set(DIGITS) <= set(model.classes):
         test = Examples.of(data.mnist("test")).numbered_as(model.classes)
-        features = lesson.features(test.inputs)
-        before, after = (_right(one, features, test.labels) for one in (lesson.head, head))
+        features = cut.features(test.inputs)
+        before, after = (_right(one, features, test.labels) for one in (cut.head, head))
         checks.append(Check("mnist", len(features), before, after))
-    return Taught(lesson.model_with(head), tuple(check for check in checks if check.count))
+    return Taught(
+        replace(model, network=cut.with_head(head)), tuple(check for check in checks if check.count)
+    )
+
+
+class _Cut:
+    """A network cut in two. The head begins after the last batch norm, which a lesson would skew."""
+
+    def __init__(self, network: Network, threads: int | None) -> None:
+        whole = network.architecture
+        fixed = max((index for index, layer in enumerate(whole.layers) if layer == BatchNorm()), default=-1)
+        at = next(
+            index for index in whole.weighted if index > fixed and isinstance(whole.layers[index], Dense)
+        )
+        hidden = tuple(Dropout(0) if isinstance(layer, Dropout) else layer for layer in whole.hidden[at:])
+        head = replace(whole, input_shape=(math.prod(whole.input_shapes[at]),), hidden=hidden)
+        # The head's tensors are the network's last, under lower numbers.
+        self._names = dict(zip(reversed(head.tensor_shapes), reversed(whole.tensor_shapes), strict=False))
+        self._network, self._at, self.threads = network, at, threads
+        self.head = Network(head, {own: network.tensors[name] for own, name in self._names.items()})
+
+    def features(self, images: NDArray[np.uint8]) -> NDArray[np.float32]:
+        """What the head is given for these pictures."""
+        if self._at == 0:
+            return np.asarray(images.reshape(len(images), -1) / np.float32(255), np.float32)
+        return self._network.activations(images, self._at - 1, self.threads).reshape(len(images), -1)
+
+    def with_head(self, head: Network) -> Network:
+        learned = {name: head.tensors[own] for own, name in self._names.items()}
+        return Network(self._network.architecture, {**self._network.tensors, **learned})
 
 
 class _Lesson:
-    """A model cut in two, and what its early layers make of the drawings and of the reminders."""
+    """What a head learns from: the features of the drawings, then of their copies, then of the reminders."""
 
-    def __init__(self, model: Model, drawings: Dataset, threads: int | None) -> None:
-        examples = _as_examples(model, drawings)
-        self._model, self._threads = model, threads
-        self._cut, self.head = _head(model.network)
-        self._labels, count = examples.labels, len(drawings)
+    def __init__(self, cut: _Cut, drawings: Examples) -> None:
+        rng, count = np.random.default_rng(0), len(drawings.labels)
+        self._head, self._threads, self._labels = cut.head, cut.threads, drawings.labels
         self._copy_of = np.tile(np.arange(count), np.clip(_MOST_COPIES // count, 1, _COPIES))
-
-        reminders = self.features(_reminders())
-        answers = self.head.evaluate(reminders, np.zeros(len(reminders), int), threads).answers
-        self._inputs = np.concatenate(
-            [self.features(examples.inputs), self._copies(examples, reminders), reminders]
+        breadth = min(1, (count - 1) / (_HAND - 1))
+        seeds = rng.integers(2**64, size=len(self._copy_of) - count, dtype=np.uint64)
+        distorted = augment(
+            drawings.inputs, self._copy_of[count:], seeds, _DISTORTION * (1 + 2 * breadth) / 3
         )
+        self._inputs = cut.features(np.concatenate([drawings.inputs, distorted, _reminders()]))
+        _, copies, reminders = np.split(self._inputs, [count, len(self._copy_of)])
+        # Blends with other digits move the boundaries away from this hand, to leave room for its hasty days.
+        copies += (
+            _BLEND * breadth * rng.random((len(copies), 1), np.float32) * (reminders[: len(copies)] - copies)
+        )
+        answers = cut.head.evaluate(reminders, np.zeros(len(reminders), int), cut.threads).answers
         self._targets = np.concatenate([self._labels[self._copy_of], answers])
-
-    def _copies(self, examples: Examples, others: Floats) -> Floats:
-        """What the writer might draw next: each drawing distorted, then blended with some other digit.
-
-        The blends move the boundaries between classes away from this hand, to leave room for its hasty days.
-        """
-        rng, count = np.random.default_rng(0), len(examples.labels)
-        breadth, originals = min(1, (count - 1) / (_HAND - 1)), self._copy_of[count:]
-        seeds = rng.integers(2**64, size=len(originals), dtype=np.uint64)
-        copies = self.features(
-            augment(examples.inputs, originals, seeds, _DISTORTION * (1 + 2 * breadth) / 3)
-        )
-        blend = _BLEND * breadth * rng.random((len(copies), 1), np.float32)
-        return np.asarray(copies + blend * (others[: len(copies)] - copies), np.float32)
-
-    def features(self, images: NDArray[np.uint8]) -> Floats:
-        """What the head is given for these pictures."""
-        shape = (len(images), *self.head.architecture.input_shape)
-        if self._cut == 0:
-            return np.asarray(images.reshape(shape) / np.float32(255), np.float32)
-        return self._model.network.activations(images, self._cut - 1, self._threads).reshape(shape)
 
     def learn(self, chosen: NDArray[np.bool_]) -> Network:
         """The head after learning the chosen drawings. Each round favors the reminders that are slipping."""
@@ -113,9 +127,10 @@ class _Lesson:
         copies = np.flatnonzero(chosen[self._copy_of])
         reminders = self._inputs[first_reminder:], self._targets[first_reminder:]
         share = min(3 * int(chosen.sum()), _MOST_NEW)
-        trainer = Trainer(self.head, Optimizer("adam"), _BATCH, threads=self._threads)
+        trainer = Trainer(self._head, Optimizer("adam"), _BATCH, threads=self._threads)
         for rates in np.linspace(_RATE, 0, _ROUNDS * _STEPS, endpoint=False).reshape(_ROUNDS, _STEPS):
-            need = (trainer.network().evaluate(*reminders, self._threads).losses.astype(float) + 1e-6) ** 0.4
+            losses = trainer.network().evaluate(*reminders, self._threads).losses
+            need = (losses.astype(float) + 1e-6) ** 0.4
             old = first_reminder + rng.choice(len(need), (_STEPS, _BATCH - share), p=need / need.sum())
             new = rng.choice(copies, (_STEPS, share))
             new[::4] = self._copy_of[new[::4]]  # the drawings as they were drawn
@@ -129,14 +144,9 @@ class _Lesson:
         for label in np.flatnonzero(np.bincount(labels) > 1):
             folds[labels == label] = np.arange(np.sum(labels == label)) % _FOLDS
         left_out = [folds == fold for fold in range(folds.max() + 1)]
-        before = sum(_right(self.head, features[out], labels[out]) for out in left_out)
+        before = sum(_right(self._head, features[out], labels[out]) for out in left_out)
         after = sum(_right(self.learn(~out), features[out], labels[out]) for out in left_out)
         return Check("drawings", int(np.sum(folds >= 0)), before, after)
-
-    def model_with(self, head: Network) -> Model:
-        network = self._model.network
-        learned = {_renumbered(name, self._cut): tensor for name, tensor in head.tensors.items()}
-        return replace(self._model, network=Network(network.architecture, {**network.tensors, **learned}))
 
 
 def _as_examples(model: Model, drawings: Dataset) -> Examples:
@@ -152,21 +162,6 @@ def _as_examples(model: Model, drawings: Dataset) -> Examples:
     return examples
 
 
-def _head(network: Network) -> tuple[int, Network]:
-    """Where the head begins, and the head alone. It has no batch norm, which a lesson would skew."""
-    whole = network.architecture
-    fixed = max((index for index, layer in enumerate(whole.layers) if layer == BatchNorm()), default=-1)
-    cut = next(index for index in whole.weighted if index > fixed and isinstance(whole.layers[index], Dense))
-    hidden = tuple(Dropout(0) if isinstance(layer, Dropout) else layer for layer in whole.hidden[cut:])
-    head = replace(whole, input_shape=(int(np.prod(whole.input_shapes[cut])),), hidden=hidden)
-    return cut, Network(head, {name: network.tensors[_renumbered(name, cut)] for name in head.tensor_shapes})
-
-
-def _renumbered(name: str, by: int) -> str:
-    index, kind = name.split(".")
-    return f"{int(index) + by}.{kind}"
-
-
 def _reminders() -> NDArray[np.uint8]:
     """MNIST's training digits, distorted. One in twenty is crossed by another, and so is no digit."""
     numbers = np.arange(_REMINDERS)
@@ -175,5 +170,5 @@ def _reminders() -> NDArray[np.uint8]:
     return digits
 
 
-def _right(head: Network, features: Floats, labels: NDArray[np.int32]) -> int:
+def _right(head: Network, features: NDArray[np.float32], labels: NDArray[np.int32]) -> int:
     return int(np.sum(head.predict_proba(features).argmax(axis=1) == labels))

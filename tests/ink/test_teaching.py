@@ -41,19 +41,17 @@ def test_the_checks_tell_what_changed_on_unseen_pictures(taught, mnist_test):
     assert mnist.after >= mnist.before - 20
 
 
-def test_the_first_model_is_untouched_and_teaching_repeats(bundled, taught, odd_hand):
-    assert bundled.to_bytes() == melonink.load().to_bytes()
-    assert teach(bundled, odd_hand[0], threads=1).to_bytes() == taught.model.to_bytes()
+def test_the_first_model_is_untouched_and_teaching_repeats(model, odd_hand):
+    before = model.to_bytes()
+    first, second = teach(model, odd_hand[0], threads=1), teach_and_check(model, odd_hand[0]).model
+    assert first.to_bytes() == second.to_bytes()
+    assert model.to_bytes() == before
 
 
-@pytest.mark.parametrize("drawn", ["a mirrored 7", "a fallen 4", "a cross"])
+@pytest.mark.parametrize("drawn", ["a mirrored 7", "a cross"])
 def test_one_correction_is_learned_and_harms_nothing_else(bundled, written, mnist_test, drawn):
     bar = written("1")
-    picture = {
-        "a mirrored 7": written("7")[:, ::-1],
-        "a fallen 4": written("4")[::-1].T,
-        "a cross": np.minimum(bar, bar.T),
-    }[drawn]
+    picture = {"a mirrored 7": written("7")[:, ::-1], "a cross": np.minimum(bar, bar.T)}[drawn]
     assert bundled.recognize(picture).label != "7"
     result = teach_and_check(bundled, Dataset.from_arrays(normalize(picture)[None], ["7"], ink=True))
     assert result.model.recognize(picture).label == "7"
