@@ -28,7 +28,7 @@ class Step(NamedTuple):
     e: Array
 
 
-def dropout(shape: int | tuple[int, ...], rng: np.random.Generator) -> Array:
+def dropout(shape: int | tuple[int, int], rng: np.random.Generator) -> Array:
     """What the dropout toggle multiplies each output by: mask_j / 0.4."""
     return (rng.random(shape) < KEEP) / KEEP
 

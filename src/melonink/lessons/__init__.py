@@ -3,7 +3,7 @@
 A new lesson is one more TOML file in `catalog/`. The studio lists it, and the tests check its claims.
 """
 
-from melonink.lessons.lesson import Claim, Contender, Lesson, catalog
-from melonink.lessons.race import Point, race
+from melonink.lessons.lesson import Lesson, catalog
+from melonink.lessons.race import race
 
-__all__ = ["Claim", "Contender", "Lesson", "Point", "catalog", "race"]
+__all__ = ["Lesson", "catalog", "race"]

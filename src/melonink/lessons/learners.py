@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from melonink import original, textbook
 from melonink.engine.architecture import Architecture
 from melonink.engine.layers import parse_layers
-from melonink.engine.network import Network, Outcome
+from melonink.engine.network import Network
 from melonink.engine.optimizer import Optimizer
 from melonink.engine.trainer import Trainer
 from melonink.explain import inputs_of
@@ -18,11 +19,16 @@ from melonink.recipe import Recipe
 from melonink.training import Examples, Run
 
 
+class Score(NamedTuple):
+    loss: float
+    accuracy: float
+
+
 @dataclass(frozen=True)
 class Moment:
     passes: int  # over the training set
     rate: float
-    judge: Callable[[Examples], Outcome]
+    judge: Callable[[Examples], Score]
     network: Network | None = None  # only where it is small enough to show
 
 
@@ -41,9 +47,8 @@ def tiny(recipe: Recipe, sets: Sets) -> Iterator[Moment]:
     points, rng = sets.training, np.random.default_rng(recipe.seed)
     architecture = Architecture((2,), parse_layers(recipe.layers), classes=1, loss=recipe.loss)
     low, high = recipe.start_range
-    trainer = Trainer(
-        Network.random(architecture, rng, (low, high)), Optimizer(recipe.optimizer), 1, threads=1
-    )
+    start = Network.random(architecture, rng, (low, high))
+    trainer = Trainer(start, Optimizer(recipe.optimizer), batch_size=1, threads=1)
     repeats = recipe.epoch_size // len(points.labels)
     for epoch in range(recipe.epochs + 1):
         if epoch:
@@ -56,31 +61,42 @@ def tiny(recipe: Recipe, sets: Sets) -> Iterator[Moment]:
 def literal(recipe: Recipe, sets: Sets, dropout: bool) -> Iterator[Moment]:
     """The original program's own arithmetic and settings. Of the recipe it takes the epochs and the seed."""
     rng, masks = np.random.default_rng(recipe.seed).spawn(2)
-    xs, targets = inputs_of(sets.training.inputs), np.eye(10)
-    net, last = textbook.start(784, 64, 10, rng, -1, 1), None
+    xs, ys = _pairs(sets.training)
+    net, last = textbook.Weights(*map(_single, textbook.start(784, 64, 10, rng, -1, 1))), None
 
-    def drop(*shape: int) -> textbook.Array:
-        return original.dropout(shape, masks) if dropout else np.ones(shape)
+    def drops(count: int) -> textbook.Array:
+        return _single(original.dropout((count, 10), masks) if dropout else np.ones((count, 10)))
 
-    def judge(net: textbook.Weights, examples: Examples) -> Outcome:
-        _, y_hat = original.forward(net, inputs_of(examples.inputs), drop(len(examples.labels), 10))
-        losses = [textbook.error(*pair) for pair in zip(y_hat, targets[examples.labels], strict=True)]
-        return Outcome(np.array(losses, np.float32), y_hat.argmax(axis=1).astype(np.int32))
+    def judge(net: textbook.Weights, examples: Examples) -> Score:
+        xs, ys = _pairs(examples)
+        _, y_hat = original.forward(net, xs, drops(len(xs)))
+        return Score(textbook.error(y_hat, ys) / len(xs), np.mean(y_hat.argmax(axis=1) == examples.labels))
 
-    for epoch in range(recipe.epochs + 1):
-        for k in rng.permutation(len(xs)) if epoch else ():
-            net, last, *_ = original.step(net, last, xs[k], targets[sets.training.labels[k]], drop(10))
+    yield Moment(0, original.ETA_OUTPUT, partial(judge, net))
+    for epoch in range(1, recipe.epochs + 1):
+        for k, drop in zip(rng.permutation(len(xs)), drops(len(xs)), strict=True):
+            net, last, *_ = original.step(net, last, xs[k], ys[k], drop)
         yield Moment(epoch, original.ETA_OUTPUT, partial(judge, net))
 
 
-def _judge(network: Network, examples: Examples) -> Outcome:
-    return network.evaluate(examples.inputs, examples.labels, threads=1)
+def _pairs(digits: Examples) -> tuple[textbook.Array, textbook.Array]:
+    return _single(inputs_of(digits.inputs)), _single(np.eye(10)[digits.labels])
 
 
-def _judge_one_output(network: Network, examples: Examples) -> Outcome:
+def _single(values: textbook.Array) -> textbook.Array:
+    """The original computes in single precision, which decides when its saturated outputs tie."""
+    return values.astype("float32")
+
+
+def _judge(network: Network, examples: Examples) -> Score:
+    losses, answers = network.evaluate(examples.inputs, examples.labels, threads=1)
+    return Score(float(losses.mean()), np.mean(answers == examples.labels))
+
+
+def _judge_one_output(network: Network, examples: Examples) -> Score:
     """The answer is yes when ŷ is above ½, which is when the sigmoid's input is above 0."""
     says_yes = network.activations(examples.inputs, -1, threads=1)[:, 0] > 0
-    return Outcome(_judge(network, examples).losses, np.where(says_yes, 0, -1).astype(np.int32))
+    return Score(_judge(network, examples).loss, np.mean(says_yes == (examples.labels == 0)))
 
 
 LEARNERS: dict[str, Callable[[Recipe, Sets], Iterator[Moment]]] = {

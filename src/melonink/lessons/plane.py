@@ -22,6 +22,10 @@ def targets(points: Examples) -> Array:
     return np.where(points.labels[:, None] == 0, 1.0, 0.0)
 
 
+def describe(points: Examples) -> dict[str, Any]:
+    return {"extent": extent(points).tolist(), "x": points.inputs.tolist(), "y": targets(points).tolist()}
+
+
 def landscape(net: Weights, points: Examples) -> Array:
     """ŷ at the centers of SIDE × SIDE cells, as a picture: x₁ grows to the right and x₂ upwards."""
     x1, x2 = (low + (np.arange(SIDE) + 0.5) * (high - low) / SIDE for low, high in extent(points))

@@ -4,13 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
-import numpy as np
-
 from melonink.engine.network import Network
 from melonink.lessons import sets
 from melonink.lessons.learners import LEARNERS, Moment
 from melonink.lessons.lesson import Lesson
-from melonink.training import Examples
 
 
 @dataclass(frozen=True)
@@ -34,19 +31,11 @@ def race(lesson: Lesson, seed: int = 0) -> Iterator[dict[str, Point]]:
         }
 
 
-def _loss(now: Moment, examples: Examples) -> float:
-    return float(now.judge(examples).losses.mean())
-
-
-def _accuracy(now: Moment, examples: Examples) -> float:
-    return float(np.mean(now.judge(examples).answers == examples.labels))
-
-
 MEASURES: dict[str, Callable[[Moment, sets.Sets], float]] = {
-    "training_loss": lambda now, data: _loss(now, data.training),
-    "held_out_loss": lambda now, data: _loss(now, data.held_out),
-    "training_accuracy": lambda now, data: _accuracy(now, data.training),
-    "held_out_accuracy": lambda now, data: _accuracy(now, data.held_out),
-    "shifted_accuracy": lambda now, data: _accuracy(now, data.shifted),
+    "training_loss": lambda now, data: now.judge(data.training).loss,
+    "held_out_loss": lambda now, data: now.judge(data.held_out).loss,
+    "training_accuracy": lambda now, data: now.judge(data.training).accuracy,
+    "held_out_accuracy": lambda now, data: now.judge(data.held_out).accuracy,
+    "shifted_accuracy": lambda now, data: now.judge(data.shifted).accuracy,
     "learning_rate": lambda now, data: now.rate,
 }

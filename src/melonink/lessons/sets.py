@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from melonink.data import mnist
+from melonink.ink.form import SIDE
 from melonink.training import Examples
 
 HELD_OUT = 1000
@@ -49,7 +50,7 @@ def _digits(count: int) -> Sets:
     held_out = everything.take(np.arange(-HELD_OUT, 0))
     padded = np.pad(held_out.inputs, [(0, 0), (MOST_SHIFT, MOST_SHIFT), (MOST_SHIFT, MOST_SHIFT)])
     corners = np.random.default_rng(0).integers(2 * MOST_SHIFT + 1, size=(HELD_OUT, 2))
-    moved = [image[y : y + 28, x : x + 28] for image, (y, x) in zip(padded, corners, strict=True)]
+    moved = [image[y : y + SIDE, x : x + SIDE] for image, (y, x) in zip(padded, corners, strict=True)]
     shifted = Examples(np.stack(moved), held_out.labels, held_out.classes, held_out.ink)
     return Sets(everything.take(np.sort(np.concatenate(chosen))), held_out, shifted)
 
