@@ -1,8 +1,10 @@
 """One real server and one real Chromium, shared by every test of the studio."""
 
 import contextlib
+import functools
 import json
 import os
+import re
 import shutil
 import threading
 from pathlib import Path
@@ -20,6 +22,8 @@ from melonink.workspace import Workspace
 # Generous, since the first answer may wait for the kernels to compile. No test measures time.
 PATIENCE_MS = 90_000
 expect.set_options(timeout=PATIENCE_MS)
+SEVEN = [[(0.3, 0.25), (0.7, 0.25), (0.7, 0.26), (0.45, 0.8)]]
+NO_GRAPHICS_CARD = ["--disable-gpu", "--disable-software-rasterizer"]  # emulating one is slow
 
 
 @contextlib.contextmanager
@@ -96,6 +100,16 @@ def drawings(workspace, digits):
 
 
 @pytest.fixture
+def start(client):
+    """`start(epochs=1)` trains on the drawings, with these settings and any others of the `order`."""
+
+    def post(*, order=(), **recipe):
+        return client.post("train/start", json={"data": ["drawings"], "recipe": recipe, **dict(order)})
+
+    return post
+
+
+@pytest.fixture
 def watch(client):
     """`watch(until)` is the first frame of the run for which `until` is true; by default, its last."""
 
@@ -117,38 +131,51 @@ def browser():
             give_up(
                 "No browser for the page's tests: install Chromium, or run `playwright install chromium`."
             )
-        browser = playwright.chromium.launch(executable_path=found)
+        browser = playwright.chromium.launch(executable_path=found, args=NO_GRAPHICS_CARD)
         yield browser
         browser.close()
 
 
+@pytest.fixture(scope="session")
+def tabs(browser):
+    """`tabs(number, **settings)`. A tab serves test after test, since a new one is slow to load plotly."""
+
+    @functools.cache
+    def tab(number, **settings):
+        page = browser.new_page(permissions=["clipboard-read", "clipboard-write"], **settings)
+        page.set_default_timeout(PATIENCE_MS)
+        page.errors = []
+        page.on("console", lambda message: is_fault(message) and page.errors.append(message.text))
+        page.on("pageerror", lambda error: page.errors.append(error.stack or error.message))
+        return page
+
+    return tab
+
+
+def is_fault(message):
+    """A refusal of bad input is an answer."""
+    return message.type == "error" and not re.search("Failed to load .* status of (400|413)", message.text)
+
+
 @pytest.fixture
-def visit(browser, server):
-    """`visit("draw")` opens a view in a new tab. Any error in the console fails the test."""
-    contexts, errors = [], []
+def visit(tabs, server):
+    """`visit("draw")` opens a view in a tab with nothing stored. Any error in the console fails the test."""
+    opened = []
 
-    def note(message):
-        refused = "Failed to load resource" in message.text and "status of 400" in message.text
-        if message.type == "error" and not refused:  # a refusal of bad input is an answer, not a fault
-            errors.append(f"{message.text} {message.location['url']}")
-
-    def open_view(view, *, language="en", theme="light", width=1280, at=server, **settings):
-        context = browser.new_context(
-            locale=language, color_scheme=theme, viewport={"width": width, "height": 900}, **settings
-        )
-        contexts.append(context)
-        context.set_default_timeout(PATIENCE_MS)
-        page = context.new_page()
-        page.errors = errors
-        page.on("console", note)
-        page.on("pageerror", lambda error: errors.append(error.stack or error.message))
+    def open_view(view, *, language="en", theme="light", width=1280, motion="reduce", at=server, **settings):
+        opened.append(page := tabs(len(opened), locale=language, **settings))
+        page.errors.clear()
+        page.emulate_media(color_scheme=theme, reduced_motion=motion)
+        page.set_viewport_size({"width": width, "height": 900})
         page.goto(f"{at.url}#{view}")
         page.locator("[data-ready], main > .failed").wait_for(state="attached")
         return page
 
     yield open_view
-    for context in contexts:
-        context.close()
+    errors = [error for page in opened for error in page.errors]
+    for page in opened:
+        page.evaluate("onpagehide = () => [localStorage, sessionStorage].forEach((kept) => kept.clear()); 0")
+        page.goto("about:blank")
     assert errors == []
 
 
@@ -167,9 +194,9 @@ def check_accessibility():
 
 @pytest.fixture(scope="session")
 def draw():
-    """`draw(page, strokes)` with the mouse. Points are fractions of the pad's width and height."""
+    """`draw(page, strokes)` with the mouse, by default a 7. Points are fractions of the pad's sides."""
 
-    def draw_strokes(page, strokes, button="left"):
+    def draw_strokes(page, strokes=SEVEN, button="left"):
         canvas = page.locator(".pad canvas").first
         canvas.scroll_into_view_if_needed()
         box = canvas.bounding_box()

@@ -10,16 +10,28 @@ from melonink.diagnosis.report import write_report
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
-@pytest.mark.parametrize(("language", "theme", "width"), [("en", "light", 1280), ("zh", "dark", 360)])
-def test_a_cell_opens_its_examples_and_their_neighbors(
-    visit, workspace, digits, check_accessibility, language, theme, width
-):
-    weak = melonink.train("mnist", preset="mlp", layers="dense:3 relu", epochs=1)
-    workspace.models.add("weak", weak.to_bytes())
-    workspace.drawings.add_all(digits)
+@pytest.fixture(scope="module")
+def weak(digits, tmp_path_factory):
+    """It makes many mistakes, and its training data is quickly searched for neighbors."""
+    data.save(digits, path := tmp_path_factory.mktemp("weak") / "digits.npz")
+    return melonink.train(path, preset="mlp", layers="dense:3 relu", epochs=1, epoch_size=300, validation=0)
+
+
+@pytest.fixture
+def diagnosing(visit, workspace, weak):
+    def open_view(**settings):
+        workspace.models.add("weak", weak.to_bytes())
+        page = visit("models", **settings)
+        page.locator("[aria-label=weak] a").click()  # Try it, which chooses the model for every view
+        page.locator("nav [href='#diagnose']").click()
+        return page
+
+    return open_view
+
+
+def test_a_cell_opens_its_examples_and_neighbors(diagnosing, workspace, drawings, weak, check_accessibility):
     found = melonink.diagnose(weak, workspace.drawings.dataset())
-    page = visit("diagnose", language=language, theme=theme, width=width)
-    page.locator(".model-picker select").select_option("weak")
+    page = diagnosing(language="zh", theme="dark", width=360)
     expect(page.locator(".diagnose-score strong")).to_have_text(f"{found.evaluation.accuracy:.2%}")
 
     (label, answer), examples = next(item for item in found.cells.items() if len(set(item[0])) == 2)
@@ -32,10 +44,10 @@ def test_a_cell_opens_its_examples_and_their_neighbors(
     expect(page.locator(".diagnose-misread li")).to_have_count(len(found.mistakes))
 
 
-def test_a_mislabelled_drawing_is_mended_or_deleted_with_undo(visit, workspace, digits):
+def test_a_mislabelled_drawing_is_mended_or_deleted_with_undo(diagnosing, workspace, digits):
     for image, label in zip(digits.images[[0, 12, 3, 27]], "0419", strict=True):
         workspace.drawings.add("7" if label == "0" else label, image)
-    page = visit("diagnose")
+    page = diagnosing()
     for action, after in [("Relabel", "0149"), ("Delete", "149")]:
         page.get_by_role("button", name=action).click()
         expect(page.get_by_text("No label is in doubt.")).to_be_visible()
@@ -46,8 +58,8 @@ def test_a_mislabelled_drawing_is_mended_or_deleted_with_undo(visit, workspace, 
     assert "".join(workspace.drawings.counts()) == "1479"
 
 
-def test_other_data_can_be_dropped_and_its_report_downloaded(visit, digits, tmp_path):
-    page = visit("diagnose")
+def test_other_data_can_be_dropped_and_its_report_downloaded(diagnosing, digits, tmp_path):
+    page = diagnosing()
     expect(page.locator(".diagnose-score")).to_contain_text("10,000")
     page.get_by_label("Pictures", exact=False).and_(page.locator("select")).select_option("drawings")
     expect(page.get_by_text("You have no drawings yet.")).to_be_visible()
@@ -64,10 +76,10 @@ def test_other_data_can_be_dropped_and_its_report_downloaded(visit, digits, tmp_
     ("language", "theme", "title"), [("en", "light", "Diagnosis"), ("zh", "dark", "诊断报告")]
 )
 def test_the_report_stands_alone_and_keeps_text_as_text(
-    browser, digits, tmp_path, check_accessibility, language, theme, title
+    browser, digits, weak, tmp_path, check_accessibility, language, theme, title
 ):
     odd = Dataset.from_arrays(digits.images, [MARKUP, *digits.label_names[1:]], name=MARKUP)
-    write_report(melonink.diagnose(melonink.load(), odd), tmp_path / "report.html")
+    write_report(melonink.diagnose(weak, odd), tmp_path / "report.html")
     with browser.new_page(
         locale=language, color_scheme=theme, viewport={"width": 360, "height": 800}
     ) as page:

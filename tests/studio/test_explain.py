@@ -11,8 +11,6 @@ from melonink.data import Dataset, mnist
 from melonink.display import png_url
 from melonink.limits import MAX_EXPLAIN_STEPS
 
-SEVEN = [[(0.3, 0.25), (0.7, 0.25), (0.45, 0.8)]]
-
 
 def ask(client, **settings):
     question = {"model": "bundled:book", "picture": png_url(explain.unsure_digits()["2"])}
@@ -95,7 +93,7 @@ def test_a_drawn_digit_is_learned_on_a_copy(visit, draw):
     page = visit("explain/E_k")
     page.get_by_role("button", name="A 5 from MNIST").click()
     expect(page.get_by_label("The right answer")).to_have_value("5")
-    draw(page, SEVEN)
+    draw(page)
     expect(page.get_by_label("The right answer")).to_have_value("7")
 
     page.get_by_role("button", name="Start from random weights").click()  # it is sure of so plain a 7
@@ -140,7 +138,7 @@ def test_a_saved_drawing_can_be_picked(visit, drawings):
 
 def test_a_blank_drawing_says_what_to_do(visit, draw):
     page = visit("explain")
-    draw(page, SEVEN, button="right")
+    draw(page, button="right")
     expect(page.locator(".failed")).to_contain_text("blank")
     page.get_by_role("button", name="A 3 from MNIST").click()
     expect(page.locator(".explain-diagram")).to_be_visible()

@@ -21,22 +21,22 @@ def test_an_unknown_lesson_is_refused(client):
 
 
 def test_one_click_runs_a_lesson(visit, check_accessibility):
-    page = visit("lessons/loss", reduced_motion="reduce")
+    page = visit("lessons/loss")
     expect(page.locator(".lessons-layout nav button")).to_have_count(len(catalog()))
     page.get_by_role("button", name="Standard or accumulated BP").click()
     expect(page.get_by_text("Finished")).to_be_visible()
     expect(page.locator(".chart .scatterlayer .trace")).to_have_count(2 * 3)
-    standard, _, accumulated = page.locator(".figures td:last-child").all_text_contents()
+    standard, _, accumulated = page.locator(".lessons-stage td:last-child").all_text_contents()
     assert float(standard.rstrip("%")) > float(accumulated.rstrip("%")) + 20
     check_accessibility(page)
 
     page.get_by_role("button", name="another seed").click()
     expect(page.get_by_text("Finished")).to_be_visible()
-    expect(page.locator(".figures td:last-child").last).not_to_have_text(accumulated)
+    expect(page.locator(".lessons-stage td:last-child").last).not_to_have_text(accumulated)
 
 
 def test_the_boundary_moves_and_every_number_shows_on_a_chinese_phone(visit, check_accessibility):
-    page = visit("lessons", language="zh", theme="dark", width=360)
+    page = visit("lessons", language="zh", theme="dark", width=360, motion="no-preference")
     expect(page.get_by_text("已完成")).to_be_visible()
     boundary = page.locator(".boundary").first
     trained = boundary.get_attribute("d")
@@ -52,7 +52,7 @@ def test_the_boundary_moves_and_every_number_shows_on_a_chinese_phone(visit, che
 
 
 def test_a_run_that_breaks_off_can_be_tried_again(visit):
-    page = visit("lessons/loss", reduced_motion="reduce")
+    page = visit("lessons/loss")
     page.route(
         "**/api/lessons/run*", lambda route: route.fulfill(content_type="text/event-stream", body=""), times=1
     )

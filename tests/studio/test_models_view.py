@@ -31,4 +31,3 @@ def test_a_file_past_the_limit_gets_its_sentence(visit, monkeypatch, tmp_path):
     page = visit("models")
     page.locator("input[type=file]").set_input_files(huge)
     expect(page.locator(".toast")).to_contain_text("give its path instead")
-    page.errors[:] = [error for error in page.errors if "413" not in error]

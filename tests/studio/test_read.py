@@ -54,7 +54,7 @@ def test_the_route_refuses_in_one_sentence(client, photo):
 
 
 def test_a_photo_is_corrected_copied_downloaded_and_kept(visit, workspace, photo):
-    page = visit("read", permissions=["clipboard-read", "clipboard-write"])
+    page = visit("read")
     choose(page, photo)
     expect_text(page, "721\n041")
 
@@ -103,6 +103,11 @@ def test_the_wide_pad_reads_a_signed_decimal(visit, draw):
     seven, one = [(0.2, 0.25), (0.31, 0.25), (0.25, 0.75)], [(0.42, 0.25), (0.41, 0.75)]
     draw(page, [minus, seven, point, one])
     expect_text(page, "-7.1")
+
+    page.get_by_text("A picture", exact=True).click()
+    page.keyboard.press("Escape")  # which is not for a pad that is out of sight
+    page.get_by_text("Write a number", exact=True).click()
+    expect(page.get_by_role("button", name="Clear")).to_be_enabled()
 
 
 def test_the_camera_takes_a_picture_and_is_released(visit, photo):

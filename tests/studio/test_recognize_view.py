@@ -8,7 +8,6 @@ import melonink
 from melonink import data
 from melonink.model import DEFAULT_MODEL
 
-SEVEN = [[(0.3, 0.25), (0.7, 0.25), (0.7, 0.26), (0.45, 0.8)]]
 ONE = [[(0.5, 0.2), (0.5, 0.8)]]
 
 
@@ -33,7 +32,7 @@ def test_the_answer_and_the_inside_follow_the_pen(page, draw, check_accessibilit
     page.keyboard.press("Escape")
     answer(page).to_be_empty()
 
-    draw(page, SEVEN)
+    draw(page)
     answer(page).to_have_text("7")
     expect(page.locator(".bars li")).to_have_count(10)
     expect(page.locator(".recognize-evidence")).to_contain_text("for 7")
@@ -47,7 +46,7 @@ def test_the_answer_and_the_inside_follow_the_pen(page, draw, check_accessibilit
 
 
 def test_two_digits_are_not_taken_for_one(page, draw):
-    draw(page, [[(x / 2 + left, 0.25 + y / 2) for x, y in SEVEN[0]] for left in (0.05, 0.45)])
+    draw(page, [[(x, 0.38), (x + 0.2, 0.38), (x + 0.2, 0.385), (x + 0.08, 0.65)] for x in (0.2, 0.6)])
     expect(page.get_by_role("link", name="Several digits")).to_be_visible()
 
 
@@ -72,7 +71,7 @@ def test_a_finger_draws_on_a_phone(visit):
 
 
 def test_a_close_second_guess_is_named(page, tmp_path):
-    images = data.mnist("test").images
+    images = data.mnist("test").images[:3000]
     doubt = next(
         found
         for found in melonink.load().recognize_prepared(images)
@@ -90,7 +89,7 @@ def test_a_correction_makes_a_new_model_shows_before_and_after_and_can_be_undone
     draw(page, [[(0.38, 0.27), (0.56, 0.2), (0.56, 0.21), (0.48, 0.8)]])
     expect(page.locator("[aria-busy=false] .recognize-label")).to_have_text(re.compile("[17]"))
     other = "7" if page.locator(".recognize-label").inner_text() == "1" else "1"
-    page.get_by_role("button", name=f"No, that is a {other}").click()
+    page.get_by_role("button", name=f"That is a {other}").click()
     expect(page.get_by_role("row", name="Your other drawings (30)")).to_be_visible()
     expect(page.get_by_role("combobox", name="Model")).to_have_value("my-handwriting")
     answer(page).to_have_text(other)

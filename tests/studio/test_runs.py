@@ -1,26 +1,19 @@
 """Starting, steering and keeping runs."""
 
 import shlex
-import subprocess
-import sys
 
 import numpy as np
 import pytest
 
 import melonink
 from melonink.studio import live
+from melonink.studio.curves import CURVE_POINTS
 
-
-@pytest.fixture
-def start(client, drawings):
-    def post(*, order=(), **recipe):
-        return client.post("train/start", json={"data": ["drawings"], "recipe": recipe, **dict(order)})
-
-    return post
+pytestmark = pytest.mark.usefixtures("drawings")
 
 
 def test_the_shown_command_repeats_a_run_that_was_stepped_and_paused(
-    client, start, watch, workspace, tmp_path
+    client, start, watch, workspace, cli, tmp_path
 ):
     start(
         layers="conv:3:5 pool:3 tanh dropout:0.1", batch_size=7, epochs=3, augment=0.5, order={"paused": True}
@@ -39,9 +32,7 @@ def test_the_shown_command_repeats_a_run_that_was_stepped_and_paused(
     frame = watch()
 
     again = tmp_path / "again.safetensors"
-    subprocess.run(
-        [sys.executable, "-m", *shlex.split(frame["command"]), "-o", again], check=True, capture_output=True
-    )
+    cli(*shlex.split(frame["command"])[1:], "-o", again).check_returncode()
     theirs, ours = (
         melonink.load(path).network.tensors for path in (again, workspace.models.path(frame["savedAs"]))
     )
@@ -67,13 +58,13 @@ def test_a_run_follows_its_model_through_rename_delete_and_undo(client, start, w
 
 
 def test_a_long_curve_stays_short_and_keeps_its_mean(start, watch, workspace):
-    start(epochs=3 * live.CURVE_POINTS, batch_size=1, optimizer="sgd")
+    start(epochs=3 * CURVE_POINTS, batch_size=1, optimizer="sgd")
     frame = watch()
     curve, history = (
         frame["curves"]["training"],
         melonink.load(workspace.models.path(frame["savedAs"])).history,
     )
-    assert len(curve["loss"]) == live.CURVE_POINTS
+    assert len(curve["loss"]) == CURVE_POINTS
     mean = np.average(curve["loss"], weights=np.diff([0, *curve["epoch"]]))
     assert mean == pytest.approx(np.mean([epoch.loss for epoch in history]), rel=1e-4)
     assert all(each["size"] > 0 for each in frame["progress"]["gradients"])
@@ -104,7 +95,7 @@ def test_weights_that_could_not_be_saved_can_be_downloaded(client, start, watch,
 
 
 def test_a_long_run_leaves_a_checkpoint_that_its_command_resumes(
-    client, start, watch, workspace, monkeypatch
+    client, start, watch, workspace, cli, monkeypatch
 ):
     monkeypatch.setattr(live, "LONG_RUN_SECONDS", 0)
     monkeypatch.setenv("MELONINK_WORKSPACE", str(workspace.root))
@@ -118,5 +109,5 @@ def test_a_long_run_leaves_a_checkpoint_that_its_command_resumes(
     assert not checkpoint.exists()
 
     checkpoint.write_bytes(left_by_a_crash)
-    subprocess.run([sys.executable, "-m", *shlex.split(frame["command"]), "--resume"], check=True)
+    cli(*shlex.split(frame["command"])[1:], "--resume").check_returncode()
     assert len(melonink.load(workspace.models.list()[0]).history) == 10

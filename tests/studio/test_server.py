@@ -68,7 +68,7 @@ def test_thirty_clients_draw_at_once_during_a_run(
                 own.post("recognize", json=question).raise_for_status().json()["label"] for _ in range(3)
             }
             own.post("recognize/inside", json=question).raise_for_status()
-            own.post("drawings", json={**question, "label": "crowd"}).raise_for_status()
+            own.post("drawings", json={"drawings": [{**question, "label": "crowd"}]}).raise_for_status()
         return labels
 
     with ThreadPoolExecutor(30) as pool:
@@ -79,7 +79,7 @@ def test_thirty_clients_draw_at_once_during_a_run(
 
 
 def test_two_studios_on_one_workspace_lose_no_drawing(client, workspace, start_server, sign_in, digits):
-    drawn = {"label": "7", "picture": png_url(digits.images[0])}
+    drawn = {"drawings": [{"label": "7", "picture": png_url(digits.images[0])}]}
     with start_server(workspace.root) as second, sign_in(second) as other, ThreadPoolExecutor(8) as pool:
         ids = list(
             pool.map(lambda each: each.post("drawings", json=drawn).json()["ids"][0], [client, other] * 20)
@@ -88,13 +88,12 @@ def test_two_studios_on_one_workspace_lose_no_drawing(client, workspace, start_s
     assert len(set(ids)) == 40
 
 
-def test_memory_is_flat_over_a_hundred_runs(server, client, workspace, digits):
+def test_memory_is_flat_over_a_hundred_runs(server, client, start, workspace, digits):
     workspace.drawings.add_all(digits.take([0, 3]))
 
     def held_after(seeds):
         for seed in seeds:
-            order = {"data": ["drawings"], "recipe": {"epochs": 1, "seed": seed}}
-            client.post("train/start", json=order).raise_for_status()
+            start(epochs=1, seed=seed).raise_for_status()
             while server.studio.live.active:
                 time.sleep(0.002)
             question = {"model": server.studio.live.glimpse.saved_as, "picture": png_url(digits.images[0])}

@@ -21,11 +21,11 @@ def outside(workspace):
 @pytest.mark.parametrize("name", ODD_NAMES, ids=range(len(ODD_NAMES)))
 def test_no_label_or_name_leaves_the_workspace_or_becomes_a_formula(client, workspace, digits, name):
     drawn = {"label": "1", "picture": png_url(digits.images[0])}
-    [id] = client.post("drawings", json=drawn).json()["ids"]
+    [id] = client.post("drawings", json={"drawings": [drawn]}).json()["ids"]
     model = workspace.models.add("mine", DEFAULT_MODEL.read_bytes())
     answers = [
-        client.post("drawings", json={**drawn, "label": name}),
-        client.post("drawings/relabel", json={"drawings": [{"id": id, "label": name}]}),
+        client.post("drawings", json={"drawings": [{**drawn, "label": name}]}),
+        client.post("drawings/relabel", json={"ids": [id], "labels": [name]}),
         client.post("drawings/delete", json={"ids": [name.encode().hex()]}),
         client.post("drawings/restore", json={"ids": [name]}),
         client.post("drawings/import", files={"files": (name, b"1,2,3")}),
@@ -79,7 +79,7 @@ def test_a_dropped_folder_keeps_its_labels_and_stays_for_the_command(client, wor
         "path"
     ]
     assert data.load(path).counts == dict.fromkeys("0123456789", 3)
-    found = client.post("setup/data", json={"data": [f'"{path}"']}).json()
+    found = client.post("setup/data", json={"sources": [f'"{path}"']}).json()
     assert (found["count"], found["classes"], found["preset"]) == (30, 10, "small")
 
 
@@ -93,7 +93,7 @@ def test_a_file_that_cannot_be_used_is_called_by_the_name_that_the_user_knows(cl
     assert [path for path in workspace.root.glob("*/**/*") if path.is_file()] == []
 
 
-def test_one_damaged_file_is_named_and_the_rest_open(client, watch, workspace, drawings):
+def test_one_damaged_file_is_named_and_the_rest_open(client, start, watch, workspace, drawings):
     drawings[0].path.write_bytes(b"not a picture")
     workspace.models.add("whole", DEFAULT_MODEL.read_bytes())
     workspace.models.add("cut", DEFAULT_MODEL.read_bytes()[:999])
@@ -103,7 +103,7 @@ def test_one_damaged_file_is_named_and_the_rest_open(client, watch, workspace, d
     models = client.get("models").json()
     assert [model["id"] for model in models["models"] if not model["bundled"]] == ["whole"]
     assert "cut.safetensors" in models["damaged"][0]
-    client.post("train/start", json={"data": ["drawings"], "recipe": {"epochs": 1}})
+    start(epochs=1)
     frame = watch()
     assert frame["state"] == "finished"
     assert drawings[0].path.name in frame["notes"][0]
@@ -118,7 +118,7 @@ def test_the_gallery_comes_in_pages(client, workspace, digits):
 
 def test_teaching_passes_over_labels_that_the_model_lacks(client, workspace, drawings, digits):
     workspace.drawings.add("瓜", digits.images[0])
-    taught = client.post("teach", json={"model": "bundled:book", "drawings": [drawings[0].id]}).json()
+    taught = client.post("teach", json={"model": "bundled:book", "ids": [drawings[0].id]}).json()
     assert taught["count"] == 1
     assert {check["name"]: check["count"] for check in taught["checks"]} == {"others": 29, "mnist": 10_000}
     assert melonink.load(workspace.models.path(taught["id"])).layers == "dense:64 sigmoid"

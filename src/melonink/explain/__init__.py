@@ -6,7 +6,7 @@ single weights' gradients apart, and `stages` writes it all down as the book's e
 
 from melonink.explain.stages import account
 from melonink.explain.step import Path, Step, repeat, take_step
-from melonink.explain.subject import book_model, example, inputs_of, unsure_digits, weights_of
+from melonink.explain.subject import book_model, example, fits, inputs_of, unsure_digits, weights_of
 
 __all__ = [
     "Path",
@@ -14,6 +14,7 @@ __all__ = [
     "account",
     "book_model",
     "example",
+    "fits",
     "inputs_of",
     "repeat",
     "take_step",

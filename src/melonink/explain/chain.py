@@ -32,7 +32,6 @@ class Chain:
 class Route:
     """One of the l ways from a hidden unit to the error: `share` = ∂E_k/∂β_j · w_hj."""
 
-    slope: float
     w: float
     share: float
 
@@ -62,7 +61,7 @@ def through_v(step: Step, path: Path) -> Chain:
 
 def routes(step: Step, h: int) -> list[Route]:
     """The terms of the sum in 5.15. By its definition in 5.10, g_j is −∂E_k/∂β_j."""
-    return [Route(-g, w, -g * w) for g, w in zip(step.g, step.net.w[h], strict=True)]
+    return [Route(w, -g * w) for g, w in zip(step.g, step.net.w[h], strict=True)]
 
 
 def _chain(weight: str, factors: tuple[Factor, ...], measured: float) -> Chain:

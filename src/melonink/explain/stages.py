@@ -1,7 +1,7 @@
 """A step written out as the book's equations, first in symbols and then with one path's numbers put in."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import cache
 from typing import Any
@@ -48,24 +48,26 @@ class Stage:
 
 def account(step: Step, path: Path) -> dict[str, Any]:
     """All that can be said about one path, ready for JSON."""
+    (_, h, j), net = path, step.net
     return {
         "path": path._asdict(),
+        "w": net.w[:, j].tolist(),
+        "delta_w": step.delta.w[:, j].tolist(),
+        "net_input": {"b": step.alpha[h] - net.gamma[h], "y_hat": step.beta[j] - net.theta[j]},
         "stages": [asdict(stage) for stage in stages(step, path)],
         "chain_w": asdict(chain.through_w(step, path)),
         "chain_v": asdict(chain.through_v(step, path)),
-        "routes": [asdict(route) for route in chain.routes(step, path.h)],
-        "other_losses": other_losses(step, path.j),
+        "routes": [asdict(route) for route in chain.routes(step, h)],
+        "other_losses": other_losses(step, j),
     }
 
 
 def stages(step: Step, path: Path) -> list[Stage]:
     """Everything from x to the new ŷ, in the order in which it is computed."""
-    updates = _updates(step, path)
+    worked, updates = _worked(step, path), _updates(step, path)
     return [
-        Stage(name, reference, equation, worked, updates.get(name), _source(function, name))
-        for (name, (reference, equation, function)), worked in zip(
-            EQUATIONS.items(), _worked(step, path), strict=True
-        )
+        Stage(name, reference, equation, worked[name], updates.get(name), _source(function, name))
+        for name, (reference, equation, function) in EQUATIONS.items()
     ]
 
 
@@ -81,8 +83,8 @@ def other_losses(step: Step, j: int) -> dict[str, tuple[str, str]]:
     }
 
 
-def _worked(step: Step, path: Path) -> Iterator[str]:
-    """`EQUATIONS` in their order, with numbers for symbols."""
+def _worked(step: Step, path: Path) -> dict[str, str]:
+    """`EQUATIONS` with numbers for symbols."""
     (i, h, j), net, delta = path, step.net, step.delta
     x, b, y, y_hat, eta = map(figure, (step.x[i], step.b[h], step.y[j], step.y_hat[j], step.eta))
     alpha, beta, g, e = figure(step.alpha[h]), figure(step.beta[j]), operand(step.g[j]), operand(step.e[h])
@@ -90,33 +92,30 @@ def _worked(step: Step, path: Path) -> Iterator[str]:
         (step.y_hat - step.y) ** 2, j, lambda k: f"({figure(step.y_hat[k])} − {figure(step.y[k])})²"
     )
     beta_after, theta_after = figure(step.beta_after[j]), operand(step.net_after.theta[j])
-
-    yield f"x_{i} = {figure(step.x[i] * 255)} / 255 = {x}"
-    yield f"α_{h} = {dot(net.v[:, h], step.x, i)} = {alpha}"
-    yield f"b_{h} = f({alpha} − {operand(net.gamma[h])}) = {b}"
-    yield f"β_{j} = {dot(net.w[:, j], step.b, h)} = {beta}"
-    yield f"ŷ_{j} = f({beta} − {operand(net.theta[j])}) = {y_hat}"
-    yield f"E_k = ½ [{squares}] = {figure(step.loss_before)}"
-    yield f"g_{j} = {y_hat} × (1 − {y_hat}) × ({y} − {y_hat}) = {figure(step.g[j])}"
-    yield f"e_{h} = {b} × (1 − {b}) × [{dot(net.w[h], step.g, j)}] = {figure(step.e[h])}"
-    yield f"Δθ_{j} = −{eta} × {g} = {figure(delta.theta[j])}"
-    yield f"Δw_{h},{j} = {eta} × {g} × {b} = {figure(delta.w[h, j])}"
-    yield f"Δγ_{h} = −{eta} × {e} = {figure(delta.gamma[h])}"
-    yield f"Δv_{i},{h} = {eta} × {e} × {x} = {figure(delta.v[i, h])}"
-    yield f"ŷ′_{j} = f({beta_after} − {theta_after}) = {figure(step.y_hat_after[j])}"
+    return {
+        "x": f"x_{i} = {figure(step.x[i] * 255)} / 255 = {x}",
+        "alpha": f"α_{h} = {dot(net.v[:, h], step.x, i)} = {alpha}",
+        "b": f"b_{h} = f({alpha} − {operand(net.gamma[h])}) = {b}",
+        "beta": f"β_{j} = {dot(net.w[:, j], step.b, h)} = {beta}",
+        "y_hat": f"ŷ_{j} = f({beta} − {operand(net.theta[j])}) = {y_hat}",
+        "E_k": f"E_k = ½ [{squares}] = {figure(step.loss_before)}",
+        "g": f"g_{j} = {y_hat} × (1 − {y_hat}) × ({y} − {y_hat}) = {figure(step.g[j])}",
+        "e": f"e_{h} = {b} × (1 − {b}) × [{dot(net.w[h], step.g, j)}] = {figure(step.e[h])}",
+        "delta_theta": f"Δθ_{j} = −{eta} × {g} = {figure(delta.theta[j])}",
+        "delta_w": f"Δw_{h},{j} = {eta} × {g} × {b} = {figure(delta.w[h, j])}",
+        "delta_gamma": f"Δγ_{h} = −{eta} × {e} = {figure(delta.gamma[h])}",
+        "delta_v": f"Δv_{i},{h} = {eta} × {e} × {x} = {figure(delta.v[i, h])}",
+        "y_hat_after": f"ŷ′_{j} = f({beta_after} − {theta_after}) = {figure(step.y_hat_after[j])}",
+    }
 
 
 def _updates(step: Step, path: Path) -> dict[str, str]:
     """A change is small beside its weight, so these sums have more digits."""
     i, h, j = path
     updates = {}
-    for name, symbol, index in [
-        ("theta", "θ", (j,)),
-        ("w", "w", (h, j)),
-        ("gamma", "γ", (h,)),
-        ("v", "v", (i, h)),
-    ]:
-        old, change, new = (getattr(part, name)[index] for part in (step.net, step.delta, step.net_after))
+    places = {"theta": ("θ", j), "w": ("w", h, j), "gamma": ("γ", h), "v": ("v", i, h)}
+    for name, (symbol, *index) in places.items():
+        old, change, new = (getattr(part, name)[*index] for part in (step.net, step.delta, step.net_after))
         place = ",".join(map(str, index))
         updates[f"delta_{name}"] = (
             f"{symbol}′_{place} = {figure(old, 6)} + {operand(change)} = {figure(new, 6)}"

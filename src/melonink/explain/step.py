@@ -58,6 +58,10 @@ class Step:
         inked = np.flatnonzero(self.x >= 0.9 * self.x.max())
         return int(inked[len(inked) // 2])
 
+    def pictures(self, h: int) -> dict[str, Array]:
+        """What hidden unit h has for each input: its weight, the term of α_h, and the weight's change."""
+        return {"v": self.net.v[:, h], "terms": self.net.v[:, h] * self.x, "delta_v": self.delta.v[:, h]}
+
     def numbers(self) -> dict[str, float | list[float]]:
         """The value at every unit, and the error before and after, ready for JSON."""
         names = ["x", "y", "alpha", "b", "beta", "y_hat", "g", "e", "b_after", "y_hat_after"]
@@ -76,9 +80,12 @@ def take_step(net: Weights, x: Array, y: Array, eta: float) -> Step:
     delta = textbook.changes(x, b, g, e, eta)
     net_after = textbook.update(net, delta)
     _, b_after, beta_after, y_hat_after = textbook.forward(net_after, x)
-    before = (alpha, b, beta, y_hat, textbook.error(y_hat, y))
-    after = (b_after, beta_after, y_hat_after, textbook.error(y_hat_after, y))
-    return Step(net, eta, x, y, *before, g, e, delta, net_after, *after)
+    return Step(
+        net, eta, x, y,
+        alpha, b, beta, y_hat, textbook.error(y_hat, y),
+        g, e, delta,
+        net_after, b_after, beta_after, y_hat_after, textbook.error(y_hat_after, y),
+    )  # fmt: skip
 
 
 def repeat(net: Weights, x: Array, y: Array, etas: Iterable[float]) -> tuple[Weights, list[float]]:

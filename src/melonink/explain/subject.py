@@ -19,22 +19,26 @@ def book_model() -> Model:
     return load(BUNDLED / "book.safetensors")
 
 
+def fits(network: Network) -> bool:
+    """Whether it has the book's shape. Dropout does not count, since it is off once training is over."""
+    hidden = [layer for layer in network.architecture.hidden if not isinstance(layer, Dropout)]
+    return len(hidden) == 2 and isinstance(hidden[0], Dense) and hidden[1] == Activation("sigmoid")
+
+
 def weights_of(network: Network) -> Weights:
     """The engine adds biases where the book subtracts thresholds. A "not a digit" output is left out."""
-    architecture = network.architecture
-    match [layer for layer in architecture.hidden if not isinstance(layer, Dropout)]:
-        case [Dense(), Activation("sigmoid")]:
-            v, hidden_bias, w, output_bias = (
-                network.tensors[f"{index}.{name}"].astype(np.float64)
-                for index in architecture.weighted
-                for name in ("weight", "bias")
-            )
-            classes = architecture.classes
-            return Weights(v, -hidden_bias, w[:, :classes], -output_bias[:classes])
-    raise InputError(
-        "The book's equations describe one hidden layer of sigmoid units, which this model does not have; "
-        "train one with `melonink train --preset book`."
+    if not fits(network):
+        raise InputError(
+            "The book's equations describe one hidden layer of sigmoid units, which this model does not "
+            "have; train one with `melonink train --preset book`."
+        )
+    v, hidden_bias, w, output_bias = (
+        network.tensors[f"{index}.{name}"].astype(np.float64)
+        for index in network.architecture.weighted
+        for name in ("weight", "bias")
     )
+    classes = network.architecture.classes
+    return Weights(v, -hidden_bias, w[:, :classes], -output_bias[:classes])
 
 
 def inputs_of(images: NDArray[np.uint8]) -> Array:

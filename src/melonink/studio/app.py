@@ -1,8 +1,6 @@
 """The web application: the routes, the page's files, and one way of reporting what went wrong."""
 
-import importlib
 import mimetypes
-import pkgutil
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -24,7 +22,7 @@ def create_app(studio: Studio) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        threading.Thread(target=studio.warm_up, daemon=True).start()
+        threading.Thread(target=routes.recognize.warm_up, args=[studio], daemon=True).start()
         yield
         studio.close()
 
@@ -32,8 +30,8 @@ def create_app(studio: Studio) -> FastAPI:
     app.state.studio = studio
     for kind in (InputError, OSError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _one_sentence)
-    for module in pkgutil.iter_modules(routes.__path__):
-        app.include_router(importlib.import_module(f"{routes.__name__}.{module.name}").router, prefix="/api")
+    for module in routes.MODULES:
+        app.include_router(module.router, prefix="/api")
 
     # Windows takes these from its registry, where they are often wrong, and browsers then refuse the files.
     for suffix, media_type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():

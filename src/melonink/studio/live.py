@@ -14,32 +14,15 @@ from typing import Literal
 
 from melonink.errors import InputError
 from melonink.model import Model
+from melonink.studio.curves import CURVE_POINTS, Point, extend
 from melonink.training import Checkpoint, Progress, Run
 
 Command = Literal["pause", "resume", "step", "stop"]
 State = Literal["preparing", "running", "paused", "finished", "stopped", "failed"]
 
-CURVE_POINTS = 200
 GLIMPSE_SECONDS = 0.25
 LONG_RUN_SECONDS = 20
 ROOM_SECONDS = 1
-
-
-@dataclass(frozen=True)
-class Point:
-    """The mean of some consecutive steps."""
-
-    step: int
-    steps: int
-    epoch: float
-    loss: float
-    accuracy: float
-
-    def joined(self, later: "Point") -> "Point":
-        steps = self.steps + later.steps
-        loss = (self.loss * self.steps + later.loss * later.steps) / steps
-        accuracy = (self.accuracy * self.steps + later.accuracy * later.steps) / steps
-        return Point(later.step, steps, later.epoch, loss, accuracy)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,9 +98,8 @@ class LiveRun:
     def _train(self, run: Run) -> Checkpoint | None:
         curve: list[Point] = []
         progress, command, checkpoint, seconds, shown_at = None, None, None, 0.0, 0.0
-        stride = min(
-            run.trainer.steps_per_call, 1 + 2 * run.steps // CURVE_POINTS
-        )  # so short runs have curves
+        # A short run is taken in small strides, so that it has a curve too.
+        stride = min(run.trainer.steps_per_call, 1 + 2 * run.steps // CURVE_POINTS)
 
         def show(state: State) -> None:
             model = run.model() if progress else None
@@ -136,7 +118,7 @@ class LiveRun:
                 run.trainer.resting = int(began < self._room_until)
                 progress = run.advance(1 if command == "step" else stride)
                 seconds += time.perf_counter() - began
-                _extend(curve, progress, run.recipe.epochs)
+                extend(curve, progress, run.recipe.epochs)
             if command != "resume":
                 show("paused")
             elif self.glimpse.state != "running" or seconds - shown_at >= GLIMPSE_SECONDS:
@@ -148,17 +130,3 @@ class LiveRun:
                     checkpoint.save()
         show(self.glimpse.state)
         return checkpoint
-
-
-def _extend(curve: list[Point], progress: Progress, epochs: int) -> None:
-    """Add the steps of one event. The curve stays short by joining the neighbours that have the fewest."""
-    epoch = progress.epochs - epochs * (1 - progress.step / progress.steps)
-    steps = progress.step - (curve[-1].step if curve else 0)
-    curve.append(Point(progress.step, steps, epoch, progress.loss, progress.accuracy))
-    if progress.finished and len(curve) > 1 and steps < curve[-2].steps / 2:
-        at = len(curve) - 2  # the few steps that were left of an epoch would make a spike
-    elif len(curve) > CURVE_POINTS:
-        at = min(range(len(curve) - 1), key=lambda at: curve[at].steps + curve[at + 1].steps)
-    else:
-        return
-    curve[at : at + 2] = [curve[at].joined(curve[at + 1])]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from melonink import explain
 from melonink.errors import InputError
 from melonink.model import BUNDLED, Model, load
 from melonink.workspace import Workspace
@@ -24,6 +25,7 @@ class Summary:
     """Of the file's bytes, so it is the same after a rename."""
     classes: tuple[str, ...]
     layers: str
+    explainable: bool
     loss: str
     parameters: int
     modified: float
@@ -36,7 +38,7 @@ class Shelf:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self._model = lru_cache(4)(_load)
+        self._model = lru_cache(4)(lambda stamp: load(stamp[0]))
         self._summary = lru_cache(4096)(_summarize)
 
     def path(self, name: str) -> Path:
@@ -44,6 +46,9 @@ class Shelf:
 
     def model(self, name: str) -> Model:
         return self._model(_stamp(self.path(name)))
+
+    def summary(self, name: str) -> Summary:
+        return self._summary(name, _stamp(self.path(name)))
 
     def summaries(self) -> tuple[list[Summary], list[str]]:
         """The models that open, and a sentence about each file that does not."""
@@ -62,21 +67,21 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
+def check_takes_pictures(model: Model, name: object) -> None:
+    if len(model.network.architecture.input_shape) == 1:
+        raise InputError(f"{name} is a model of tables, not of pictures; use it from Python.")
+
+
 def _stamp(path: Path) -> Stamp:
     status = path.stat()
     return path, status.st_mtime_ns, status.st_size, status.st_ino
-
-
-def _load(stamp: Stamp) -> Model:
-    return load(stamp[0])
 
 
 def _summarize(name: str, stamp: Stamp) -> Summary:
     path, nanoseconds = stamp[:2]
     model = load(path)
     architecture = model.network.architecture
-    if len(architecture.input_shape) == 1:
-        raise InputError(f"{path} is a model of tables, not of pictures; use it from Python.")
+    check_takes_pictures(model, path)
     last = model.history[-1] if model.history else None
     return Summary(
         id=name,
@@ -84,6 +89,7 @@ def _summarize(name: str, stamp: Stamp) -> Summary:
         digest=digest(path.read_bytes()),
         classes=model.classes,
         layers=model.layers,
+        explainable=explain.fits(model.network),
         loss=architecture.loss,
         parameters=sum(architecture.parameter_counts),
         modified=nanoseconds / 1e9,

@@ -3,16 +3,13 @@
 import os
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-import numpy as np
 from fastapi import Depends, Request
 
 from melonink import data
 from melonink.data.splits import Split
-from melonink.diagnosis import inspection
 from melonink.errors import InputError
 from melonink.model import Model
 from melonink.studio.live import LiveRun
@@ -59,15 +56,6 @@ class Studio:
                 raise InputError("A run is already in progress; stop it first.")
             self.live = live
             live.start()
-
-    def warm_up(self) -> None:
-        """Load and compile what the first stroke needs, while the browser is still opening."""
-        with suppress(InputError, OSError):  # the page's own request will report it
-            model = self.model("bundled:digits")
-            image = model.prepare(np.eye(64, dtype=np.uint8) * 255)
-            model.recognize_prepared(image[np.newaxis], threads=1)
-            inspection.activations(model.network, image, threads=1)
-            inspection.evidence(model.network, image, 0)
 
     def close(self) -> None:
         """Stop a run in progress, which saves its work so far."""

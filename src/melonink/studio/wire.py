@@ -1,20 +1,27 @@
 """How pictures, files and events travel between the server and the page."""
 
 import base64
+import io
 import json
-from collections.abc import Iterable
-from typing import Annotated, Any
+from collections.abc import AsyncIterable
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
+from fastapi import Body, Response
 from fastapi.responses import StreamingResponse
 from numpy.typing import ArrayLike, NDArray
+from PIL import Image
 from pydantic import BeforeValidator
-
-from melonink.display import png_url
 
 Json = dict[str, Any]
 
-_POSITIVE, _NEGATIVE = (226, 58, 88), (48, 128, 214)  # red and blue part well for the colour-blind too
+_T = TypeVar("_T")
+Sent = Annotated[_T, Body(embed=True)]
+"""A route's parameter that the page sends as a key of the request's JSON."""
+
+# From opaque blue through transparent to opaque red, which part well for the color-blind too.
+_SIGNED = [(*((226, 58, 88) if level > 0 else (48, 128, 214)), 2 * abs(level)) for level in range(-127, 128)]
+_PALETTE = np.array(_SIGNED, np.uint8).tobytes()
 
 
 def _from_data_url(url: object) -> bytes:
@@ -26,14 +33,21 @@ PictureBytes = Annotated[bytes, BeforeValidator(_from_data_url)]
 
 
 def signed_png_url(values: ArrayLike, limit: float | None = None) -> str:
-    """A map of weights or evidence: red above zero, blue below, and full colour at ±`limit`.
+    """A map of weights or evidence: red above zero, blue below, and full color at ±`limit`.
 
     Zero is transparent, so one picture serves the light and the dark page.
     """
     signed = np.asarray(values, np.float32)
-    strength = np.minimum(np.abs(signed) / (limit or np.abs(signed).max() or 1), 1)
-    colours = np.where(signed[..., None] > 0, _POSITIVE, _NEGATIVE)
-    return png_url(np.dstack([colours, 255 * strength]).astype(np.uint8))
+    strength = np.clip(signed / (limit or np.abs(signed).max() or 1), -1, 1)
+    image = Image.fromarray(np.rint(127 + 127 * strength).astype(np.uint8))
+    image.putpalette(_PALETTE, "RGBA")
+    return data_url(image, "png", compress_level=1)
+
+
+def data_url(image: Image.Image, kind: str, **options: int) -> str:
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return f"data:image/{kind};base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
 def strip(maps: NDArray[np.float32], most: int) -> Json:
@@ -42,15 +56,17 @@ def strip(maps: NDArray[np.float32], most: int) -> Json:
     return {"picture": signed_png_url(np.hstack(tuple(shown))), "count": len(shown), "total": len(maps)}
 
 
-def each_at_full_strength(maps: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Every map on its own scale, so that a unit with small weights shows its pattern too."""
-    return np.asarray(maps / np.maximum(np.abs(maps).max(axis=(1, 2), keepdims=True), 1e-30), np.float32)
+def filter_strip(filters: NDArray[np.float32], most: int) -> Json:
+    """Every filter on its own scale, so that a unit with small weights shows its pattern too."""
+    return strip(filters / np.abs(filters).max(axis=(1, 2), keepdims=True, initial=1e-30), most)
 
 
-def event(content: Json) -> str:
-    return f"data: {json.dumps(content)}\n\n"
+def as_file(content: bytes | str) -> Response:
+    """For `download` in api.js. A browser never shows it as a page."""
+    return Response(content, media_type="application/octet-stream")
 
 
-def event_stream(events: Iterable[Json]) -> StreamingResponse:
+def event_stream(events: AsyncIterable[Json]) -> StreamingResponse:
     """Server-sent events, for `listen` in api.js. They are drawn one at a time, while the page listens."""
-    return StreamingResponse(map(event, events), media_type="text/event-stream")
+    lines = (f"data: {json.dumps(event)}\n\n" async for event in events)
+    return StreamingResponse(lines, media_type="text/event-stream")

@@ -1,7 +1,7 @@
 /** Calls to the server. Paths are relative to /api/, and every failure is one sentence for the user. */
 
 import { inOwnWords } from "./language.js";
-import { t } from "./widgets/strings.js";
+import { t } from "./strings/shared.js";
 
 export class ApiError extends Error {}
 
@@ -11,7 +11,7 @@ export class OfflineError extends ApiError {}
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Query */
 
 /** @param {string} path @param {Query} [query] */
-export function url(path, query = {}) {
+function url(path, query = {}) {
   const given = Object.entries(query).filter(([, value]) => value != null);
   const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
   return `/api/${path}${search && "?"}${search}`;
@@ -87,4 +87,22 @@ export function latest(task) {
     }
     running = false;
   };
+}
+
+/**
+ * Keep a panel in step with the workspace, whoever changes it, and return a function that asks again.
+ * `show` hears only of an answer that differs, so nothing is replaced under a finger or a cursor.
+ * @template Answer
+ * @param {() => Promise<Answer>} ask @param {(answer: Answer) => unknown} show @param {AbortSignal} signal
+ */
+export function watch(ask, show, signal) {
+  let shown = "";
+  const refresh = latest(async () => {
+    const answer = await ask();
+    if (JSON.stringify(answer) === shown) return;
+    shown = JSON.stringify(answer);
+    await show(answer);
+  });
+  for (const type of ["workspacechange", "reconnect"]) addEventListener(type, refresh, { signal });
+  return refresh;
 }

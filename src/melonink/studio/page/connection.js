@@ -2,7 +2,7 @@
 
 import { ApiError, OfflineError, get } from "./api.js";
 import { h } from "./dom.js";
-import { t } from "./widgets/strings.js";
+import { t } from "./strings/shared.js";
 
 const BEAT_MS = 1500;
 

@@ -4,42 +4,57 @@
 /** @typedef {Leaf | Leaf[]} Child */
 
 /**
- * An element. `on…` properties are listeners, `style` is an object, and the rest are attributes.
+ * An element. `on…` properties are listeners, and the rest are attributes.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Record<string, any>} [properties] false, null and undefined leave an attribute out
  * @param {...Child} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
-export const h = (tag, properties = {}, ...children) => configure(document.createElement(tag), properties, ...children);
+export const h = (tag, properties = {}, ...children) => configure(document.createElement(tag), properties, children);
 
-/**
- * What `h` does to a new element, for those of SVG and MathML too.
- * @template {Element} Made
- * @param {Made} element
- * @param {Record<string, any>} [properties]
- * @param {...Child} children
- */
-export function configure(element, properties = {}, ...children) {
+/** @param {string} classes @param {...Child} children */
+export const div = (classes, ...children) => h("div", { class: classes }, ...children);
+
+/** @param {string} namespace */
+const builder = (namespace) =>
+  /** @param {string} tag @param {Record<string, any>} [properties] @param {...Child} children */
+  (tag, properties = {}, ...children) => configure(document.createElementNS(namespace, tag), properties, children);
+
+/** Like `h`, for SVG and for MathML. */
+export const svg = builder("http://www.w3.org/2000/svg");
+export const mathml = builder("http://www.w3.org/1998/Math/MathML");
+
+/** @template {Element} Made @param {Made} element @param {Record<string, any>} properties @param {Child[]} children */
+function configure(element, properties, children) {
   for (const [name, value] of Object.entries(properties)) {
     if (value === false || value == null) continue;
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (name === "style" && element instanceof HTMLElement) for (const key in value) element.style.setProperty(key, value[key]);
     else element.setAttribute(name, value === true ? "" : value);
   }
   return fill(element, ...children);
 }
 
-/**
- * Replace what an element holds.
- * @template {Element} Parent
- * @param {Parent} parent
- * @param {...Child} children
- */
+/** Replace what an element holds. @template {Element} Parent @param {Parent} parent @param {...Child} children */
 export function fill(parent, ...children) {
   const present = children.flat().filter((child) => child !== false && child != null);
   parent.replaceChildren(...present.map((child) => (child instanceof Node ? child : String(child))));
   return parent;
+}
+
+/** Load a style sheet or a script. @param {"link" | "script"} tag @param {Record<string, any>} properties */
+export const include = (tag, properties) =>
+  new Promise((onload, onerror) => document.head.append(h(tag, { ...properties, onload, onerror })));
+
+/**
+ * Draw what CSS cannot reach, such as a canvas, again whenever its size or the theme changes.
+ * @param {Element} element @param {() => unknown} draw @param {AbortSignal} signal
+ */
+export function keepDrawn(element, draw, signal) {
+  const resizes = new ResizeObserver(() => requestAnimationFrame(draw)); // drawing may change the size again
+  resizes.observe(element);
+  addEventListener("themechange", draw, { signal });
+  signal.addEventListener("abort", () => resizes.disconnect());
 }
 
 /**

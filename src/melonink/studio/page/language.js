@@ -1,25 +1,22 @@
 /** English or Chinese: the browser's choice, until the user makes their own. */
 
-import sentences from "./strings/zh/sentences.js";
+import sentences from "./strings/sentences.js";
 
 const preferred = navigator.languages.find((tag) => /^(en|zh)/.test(tag)) ?? "en";
 
 /** @type {"en" | "zh"} */
 export const language = (localStorage.getItem("language") ?? preferred).startsWith("zh") ? "zh" : "en";
 
-/**
- * The table of the current language. The type checker holds the two tables to the same keys.
- * @template Table
- * @param {Table} en
- * @param {NoInfer<Table>} zh
- * @returns {Table}
- */
+/** The table of the current language. @template Table @param {Table} en @param {Table} zh */
 export const translated = (en, zh) => (language === "zh" ? zh : en);
 
-/** A sentence from the server in the current language, where the page knows it. @param {string} sentence */
+/** A sentence from the server, in the current language. @param {string} sentence */
 export function inOwnWords(sentence) {
-  const known = language === "zh" && sentences.find(([english]) => english.test(sentence));
-  return known ? sentence.replace(...known) : sentence;
+  const known = language === "zh" && sentences.find(([words]) => words.test(sentence));
+  if (!known) return sentence;
+  const [words, chinese] = known;
+  const parts = [sentence, ...(sentence.match(words) ?? []).slice(1)];
+  return chinese.replace(/\$(\d)/g, (_, number) => parts[number]);
 }
 
 /** Drawings and runs outlive a reload, so that is all a switch needs. */

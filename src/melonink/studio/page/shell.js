@@ -2,12 +2,12 @@
 
 import { ApiError } from "./api.js";
 import { connectionBanner } from "./connection.js";
-import { fill, h } from "./dom.js";
+import { div, fill, h, include } from "./dom.js";
 import { language, switchLanguage } from "./language.js";
+import { t } from "./strings/shared.js";
 import { followTheme, switchTheme } from "./theme.js";
 import { button } from "./widgets/controls.js";
 import { failed } from "./widgets/states.js";
-import { t } from "./widgets/strings.js";
 import { toast } from "./widgets/toast.js";
 
 /** A view is views/<name>.js, which exports `mount(root, signal)`, and views/<name>.css. */
@@ -44,10 +44,10 @@ async function show() {
 /** @param {string} href */
 function stylesheet(href) {
   if (document.querySelector(`link[href="${href}"]`)) return;
-  return new Promise((onload, onerror) => document.head.append(h("link", { rel: "stylesheet", href, onload, onerror })));
+  return include("link", { rel: "stylesheet", href });
 }
 
-/** Views let a refused call go uncaught, and its sentence is shown here. @param {Event} event @param {unknown} error */
+/** Views let a refused call go uncaught; its sentence is shown here. @param {Event} event @param {unknown} error */
 function surface(event, error) {
   if (!(error instanceof ApiError)) return;
   event.preventDefault();
@@ -65,7 +65,7 @@ fill(
       h("img", { src: "melon.svg", alt: "" }),
       h("span", {}, h("em", {}, "melon"), "ink")),
     h("nav", { "aria-label": t.navigation }, links),
-    h("div", { class: "switches" },
+    div("switches",
       button(t.otherLanguage, switchLanguage, { class: "quiet", lang: language === "zh" ? "en" : "zh-CN" }),
       button("◐", switchTheme, { class: "quiet", "aria-label": t.switchTheme, title: t.switchTheme }))),
   main,

@@ -6,12 +6,13 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
+from melonink.data import Dataset
 from melonink.diagnosis import neighbors, report
 from melonink.diagnosis.evaluation import LARGEST_MATRIX
 from melonink.diagnosis.findings import Diagnosis, Example, diagnose
 from melonink.display import png_url
 from melonink.studio.state import CurrentStudio, Studio
-from melonink.studio.wire import Json, PictureBytes
+from melonink.studio.wire import Json, PictureBytes, as_file
 from melonink.workspace import Drawing
 
 router = APIRouter(prefix="/diagnose")
@@ -63,20 +64,17 @@ def nearest(misread: Misread, studio: CurrentStudio) -> Json:
     if (training := neighbors.training_data(model)) is None:
         return {"neighbors": None}
     found = neighbors.nearest(model.network, [model.prepare(one) for one in misread.pictures], training)
-    return {
-        "neighbors": [
-            [
-                {"picture": png_url(image), "label": label}
-                for image, label in zip(near.images, near.label_names, strict=True)
-            ]
-            for near in found
-        ]
-    }
+    return {"neighbors": list(map(_captioned, found))}
 
 
 @router.get("/report")
 def download_report(model: str, data: str, studio: CurrentStudio) -> Response:
-    return Response(report.render(_diagnose(studio, model, data)), media_type="application/octet-stream")
+    return as_file(report.render(_diagnose(studio, model, data)))
+
+
+def _captioned(near: Dataset) -> list[Json]:
+    rows = zip(near.images, near.label_names, strict=True)
+    return [{"picture": png_url(image), "label": label} for image, label in rows]
 
 
 def _diagnose(studio: Studio, model: str, data: str) -> Diagnosis:

@@ -1,5 +1,6 @@
 """The user's drawings: saving, the gallery, and taking them in and out as files."""
 
+import math
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -16,7 +17,7 @@ from melonink.ink.normalize import normalize
 from melonink.limits import MAX_IMPORTED_DRAWINGS
 from melonink.studio.state import CurrentStudio
 from melonink.studio.uploads import Uploads, as_dropped, unpacked
-from melonink.studio.wire import Json, PictureBytes
+from melonink.studio.wire import Json, PictureBytes, Sent, as_file
 
 router = APIRouter(prefix="/drawings")
 
@@ -28,60 +29,44 @@ class Drawn(BaseModel):
     picture: PictureBytes
 
 
-class Chosen(BaseModel):
-    ids: list[str]
-
-
-class Relabelled(BaseModel):
-    id: str
-    label: str
-
-
-class Relabelling(BaseModel):
-    drawings: list[Relabelled]
-
-
 @router.get("")
 def gallery(studio: CurrentStudio, label: str | None = None, page: Annotated[int, Query(ge=0)] = 0) -> Json:
     """One page, newest first. Only its own pictures are opened, so a large gallery stays quick."""
     drawings = studio.workspace.drawings.list()
     listed = [drawing for drawing in drawings if label in (None, drawing.label)]
-    pages = max(1, -(-len(listed) // PAGE))
+    pages = max(1, math.ceil(len(listed) / PAGE))
     page = min(page, pages - 1)
     shown = [
         {"id": drawing.id, "label": drawing.label, **_thumbnail(drawing.path)}
         for drawing in listed[page * PAGE :][:PAGE]
     ]
     counts = Counter(drawing.label for drawing in drawings)
-    return {"counts": counts, "page": page, "pages": pages, "drawings": shown}
+    return {"counts": counts, "label": label, "page": page, "pages": pages, "drawings": shown}
 
 
 @router.post("")
-def add(drawn: Drawn, studio: CurrentStudio) -> Json:
-    picture = open_picture(drawn.picture)
-    if picture.min() == picture.max():
+def add(drawings: Sent[list[Drawn]], studio: CurrentStudio) -> Json:
+    pictures = [(drawn.label, open_picture(drawn.picture)) for drawn in drawings]
+    if any(picture.min() == picture.max() for _, picture in pictures):
         raise InputError("The drawing is blank; draw a digit first.")
-    return {"ids": [studio.workspace.drawings.add(drawn.label, picture).id]}
+    return {"ids": [studio.workspace.drawings.add(label, picture).id for label, picture in pictures]}
 
 
 @router.post("/relabel")
-def relabel(relabelling: Relabelling, studio: CurrentStudio) -> Json:
-    drawings = studio.workspace.drawings
-    return {"ids": [drawings.relabel(each.id, each.label).id for each in relabelling.drawings]}
+def relabel(ids: Sent[list[str]], labels: Sent[list[str]], studio: CurrentStudio) -> Json:
+    return {"ids": [drawing.id for drawing in map(studio.workspace.drawings.relabel, ids, labels)]}
 
 
 @router.post("/delete")
-def delete(chosen: Chosen, studio: CurrentStudio) -> Json:
-    for id in chosen.ids:
+def delete(ids: Sent[list[str]], studio: CurrentStudio) -> None:
+    for id in ids:
         studio.workspace.drawings.delete(id)
-    return {}
 
 
 @router.post("/restore")
-def restore(chosen: Chosen, studio: CurrentStudio) -> Json:
-    for id in chosen.ids:
+def restore(ids: Sent[list[str]], studio: CurrentStudio) -> None:
+    for id in ids:
         studio.workspace.drawings.restore(id)
-    return {}
 
 
 @router.post("/import")
@@ -100,7 +85,7 @@ def export(form: Literal["csv", "original", "images"], studio: CurrentStudio) ->
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "drawings.csv" if form == "csv" else "drawings.zip")
         data.save(studio.dataset("drawings"), path, form)
-        return Response(path.read_bytes(), media_type="application/octet-stream")
+        return as_file(path.read_bytes())
 
 
 def _thumbnail(path: Path) -> Json:

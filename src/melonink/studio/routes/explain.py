@@ -6,15 +6,13 @@ import numpy as np
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from melonink import explain, textbook
+from melonink import explain, presets, textbook
 from melonink.display import png_url
 from melonink.limits import MAX_EXPLAIN_RATE, MAX_EXPLAIN_STEPS
 from melonink.studio.state import CurrentStudio
 from melonink.studio.wire import Json, PictureBytes, signed_png_url
 
 router = APIRouter(prefix="/explain")
-
-START_RANGE = (-0.1, 0.1)
 
 
 class Question(BaseModel):
@@ -47,22 +45,19 @@ def step(question: Question, studio: CurrentStudio) -> Json:
     image = model.prepare(question.picture)
     x, y = explain.example(model, image, question.label)
     if question.seed is not None:
-        net = textbook.start(
-            len(x), len(net.gamma), len(y), np.random.default_rng(question.seed), *START_RANGE
-        )
+        low, high = presets.preset("book").start_range
+        rng = np.random.default_rng(question.seed)
+        net = textbook.start(len(x), len(net.gamma), len(y), rng, low, high)
     net, losses = explain.repeat(net, x, y, question.applied)
     step = explain.take_step(net, x, y, question.eta)
-    _, h, j = path = step.path(question.i, question.h, question.j)
-    maps = {"v": net.v[:, h], "terms": net.v[:, h] * x, "delta_v": step.delta.v[:, h]}
+    path = step.path(question.i, question.h, question.j)
+    maps = step.pictures(path.h)
     return {
         "classes": model.classes,
         "label": model.classes[y.argmax()],
         "losses": [*losses, step.loss_before],
         "seen": png_url(image),
         "maps": {name: signed_png_url(values.reshape(image.shape)) for name, values in maps.items()},
-        "w": net.w[:, j].tolist(),
-        "delta_w": step.delta.w[:, j].tolist(),
-        "net_input": {"b": step.alpha[h] - net.gamma[h], "y_hat": step.beta[j] - net.theta[j]},
         **step.numbers(),
         **explain.account(step, path),
     }

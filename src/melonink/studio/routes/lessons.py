@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from fastapi import APIRouter, Query
+from fastapi.concurrency import iterate_in_threadpool
 from fastapi.responses import StreamingResponse
 
 from melonink.errors import InputError
@@ -23,11 +24,10 @@ def every_lesson() -> Json:
 def run(name: str, seed: Annotated[int, Query(ge=0, lt=2**31)] = 0) -> StreamingResponse:
     if (lesson := catalog().get(name)) is None:
         raise InputError(f"There is no lesson {name!r}; choose one from the list.")
-    return event_stream(_frames(lesson, seed))
+    return event_stream(iterate_in_threadpool(_frames(lesson, seed)))
 
 
 def _describe(lesson: Lesson) -> Json:
-    points = sets.load(lesson.data).training if lesson.data in sets.PLANES else None
     return {
         "topic": lesson.topic,
         "title": lesson.title,
@@ -38,12 +38,7 @@ def _describe(lesson: Lesson) -> Json:
         "runs": [
             {"key": key, "name": run.name, "settings": run.settings} for key, run in lesson.runs.items()
         ],
-        "plane": points
-        and {
-            "extent": plane.extent(points).tolist(),
-            "x": points.inputs.tolist(),
-            "y": plane.targets(points).tolist(),
-        },
+        "plane": plane.describe(sets.load(lesson.data).training) if lesson.data in sets.PLANES else None,
     }
 
 
@@ -51,8 +46,9 @@ def _frames(lesson: Lesson, seed: int) -> Iterator[Json]:
     """One for each epoch, and then an empty one for the end."""
     points = sets.load(lesson.data).training
     for standing in race(lesson, seed):
-        frame: Json = {key: {"passes": now.passes, "figures": now.figures} for key, now in standing.items()}
+        frame: Json = {}
         for key, now in standing.items():
+            frame[key] = {"passes": now.passes, "figures": now.figures}
             if now.network:
                 net = weights_of(now.network)
                 y_hat = plane.landscape(net, points)

@@ -2,25 +2,15 @@
 
 from pathlib import PurePosixPath
 
-from fastapi import APIRouter
-from fastapi.responses import FileResponse
-from pydantic import BaseModel
+from fastapi import APIRouter, Response
 
-from melonink.errors import InputError
 from melonink.model import Model
+from melonink.studio.shelf import check_takes_pictures
 from melonink.studio.state import CurrentStudio
 from melonink.studio.uploads import Uploads
-from melonink.studio.wire import Json
+from melonink.studio.wire import Json, Sent, as_file
 
 router = APIRouter(prefix="/models")
-
-
-class Chosen(BaseModel):
-    id: str
-
-
-class Renaming(Chosen):
-    name: str
 
 
 @router.get("")
@@ -30,8 +20,8 @@ def every_model(studio: CurrentStudio) -> Json:
 
 
 @router.get("/file")
-def download(id: str, studio: CurrentStudio) -> FileResponse:
-    return FileResponse(studio.shelf.path(id), media_type="application/octet-stream")
+def download(id: str, studio: CurrentStudio) -> Response:
+    return as_file(studio.shelf.path(id).read_bytes())
 
 
 @router.post("/import")
@@ -39,23 +29,21 @@ def import_models(files: Uploads, studio: CurrentStudio) -> Json:
     """All are checked before any is kept."""
     arrived = [(file.filename or "model", file.file.read()) for file in files]
     for name, content in arrived:
-        if len(Model.from_bytes(content, name).network.architecture.input_shape) == 1:
-            raise InputError(f"{name} is a model of tables, not of pictures; use it from Python.")
+        check_takes_pictures(Model.from_bytes(content, name), name)
     kept = [studio.workspace.models.add(PurePosixPath(name).stem, content) for name, content in arrived]
     return {"ids": [path.stem for path in kept]}
 
 
 @router.post("/rename")
-def rename(renaming: Renaming, studio: CurrentStudio) -> Json:
-    return {"id": studio.workspace.models.rename(renaming.id, renaming.name).stem}
+def rename(id: Sent[str], name: Sent[str], studio: CurrentStudio) -> Json:
+    return {"id": studio.workspace.models.rename(id, name).stem}
 
 
 @router.post("/delete")
-def delete(chosen: Chosen, studio: CurrentStudio) -> Json:
-    studio.workspace.models.delete(chosen.id)
-    return {}
+def delete(id: Sent[str], studio: CurrentStudio) -> None:
+    studio.workspace.models.delete(id)
 
 
 @router.post("/restore")
-def restore(chosen: Chosen, studio: CurrentStudio) -> Json:
-    return {"id": studio.workspace.models.restore(chosen.id).stem}
+def restore(id: Sent[str], studio: CurrentStudio) -> Json:
+    return {"id": studio.workspace.models.restore(id).stem}

@@ -6,7 +6,6 @@ from melonink import training
 from melonink.errors import InputError
 from melonink.recipe import Recipe
 from melonink.studio import runs
-from melonink.studio.shelf import digest
 from melonink.studio.state import CurrentStudio
 from melonink.studio.wire import Json
 
@@ -31,12 +30,11 @@ def every_run(studio: CurrentStudio) -> Json:
 
 @router.get("/one")
 def one_run(id: str, studio: CurrentStudio) -> Json:
-    record = runs.read(studio.workspace, digest(studio.shelf.path(id).read_bytes()))
+    record = runs.read(studio.workspace, studio.shelf.summary(id).digest)
     if record is None:
         raise InputError(f"{id} was not trained in this studio, so it has no run to show.")
     # The model that it continued may have another name by now.
-    firsts = [model.id for model in studio.shelf.summaries()[0] if model.digest == record.start_digest]
-    first = studio.shelf.path(firsts[0]) if firsts else record.start
-    command = training.command(Recipe.from_dict(record.recipe), map(studio.locate, record.data), first)
-    start = firsts[0] if firsts else record.start
-    return {**record.model_dump(), "id": id, "command": command, "start": start}
+    start = next((one.id for one in studio.shelf.summaries()[0] if one.digest == record.start_digest), None)
+    start_path = studio.shelf.path(start) if start else record.start
+    command = training.command(Recipe.from_dict(record.recipe), map(studio.locate, record.data), start_path)
+    return {**record.model_dump(), "id": id, "command": command, "start": start or record.start}

@@ -19,22 +19,12 @@ from melonink.ink.normalize import resize
 from melonink.recipe import CHOICES, RANGES
 from melonink.studio.state import CurrentStudio
 from melonink.studio.uploads import Uploads, unpacked
-from melonink.studio.wire import Json, PictureBytes
+from melonink.studio.wire import Json, PictureBytes, Sent
 from melonink.training import Examples, default_preset
 
 router = APIRouter(prefix="/setup")
 
 SAMPLES, VARIANTS = 8, 7
-
-
-class Layers(BaseModel):
-    layers: str
-    classes: int
-    rejects: bool = False
-
-
-class Sources(BaseModel):
-    data: Annotated[list[str], Field(min_length=1)]
 
 
 class Distortion(BaseModel):
@@ -48,23 +38,21 @@ def choices() -> Json:
 
 
 @router.post("/layers")
-def shapes(asked: Layers) -> Json:
-    network = Architecture((SIDE, SIDE), parse_layers(asked.layers), asked.classes, rejects=asked.rejects)
+def shapes(layers: Sent[str], classes: Sent[int], rejects: Sent[bool] = False) -> Json:
+    network = Architecture((SIDE, SIDE), parse_layers(layers), classes, rejects=rejects)
     rows = zip(network.shapes, network.parameter_counts, strict=True)
     return {"layers": [{"shape": shape, "parameters": count} for shape, count in rows]}
 
 
 @router.post("/data")
-def describe(sources: Sources, studio: CurrentStudio) -> Json:
-    dataset = data.load(*studio.places(sources.data))
+def describe(sources: Sent[list[str]], studio: CurrentStudio) -> Json:
+    dataset = data.load(*studio.places(sources))
     by_class = np.argsort(Examples.of(dataset).labels, kind="stable")  # it says so if labels are missing
-    samples = dataset.images[
-        [part[len(part) // 2] for part in np.array_split(by_class, SAMPLES) if len(part)]
-    ]
+    middles = [part[len(part) // 2] for part in np.array_split(by_class, SAMPLES) if len(part)]
     return {
         "count": len(dataset),
         "classes": len(dataset.classes),
-        "samples": [png_url(image) for image in samples],
+        "samples": [png_url(image) for image in dataset.images[middles]],
         "warnings": dataset.warnings,
         "preset": default_preset(dataset),
     }

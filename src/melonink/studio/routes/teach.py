@@ -5,32 +5,25 @@ from dataclasses import asdict
 import numpy as np
 from fastapi import APIRouter
 from numpy.typing import NDArray
-from pydantic import BaseModel
 
 from melonink.data import Dataset
 from melonink.errors import InputError
 from melonink.model import Model
 from melonink.studio.state import CurrentStudio
-from melonink.studio.wire import Json
+from melonink.studio.wire import Json, Sent
 from melonink.teaching import Check, teach_and_check
 
 router = APIRouter(prefix="/teach")
 
 
-class Lesson(BaseModel):
-    model: str
-    drawings: list[str] | None = None
-    """Ids; all of the drawings if there are none."""
-
-
 @router.post("")
-def teach(lesson: Lesson, studio: CurrentStudio) -> Json:
-    """Each check is how many drawings that it did not train on were read right, before and after."""
-    before, drawings = studio.model(lesson.model), studio.dataset("drawings")
+def teach(model: Sent[str], studio: CurrentStudio, ids: Sent[list[str] | None] = None) -> Json:
+    """Teach the drawings with these ids, or all. A check counts what is read right of pictures not taught."""
+    before, drawings = studio.model(model), studio.dataset("drawings")
     labels = np.array(drawings.label_names)
     chosen = known = np.isin(labels, before.classes)  # a collection may hold letters beside its digits
-    if lesson.drawings:
-        paths = {str(found.path) for found in studio.workspace.drawings.list() if found.id in lesson.drawings}
+    if ids:
+        paths = {str(found.path) for found in studio.workspace.drawings.list() if found.id in ids}
         chosen = known & [source in paths for source in drawings.sources]
     if not chosen.any():
         raise InputError("None of the drawings has a label that this model knows; train a new one on them.")
@@ -39,7 +32,7 @@ def teach(lesson: Lesson, studio: CurrentStudio) -> Json:
     taught = teach_and_check(before, examples)
     checks = list(taught.checks)
     if (others := known & ~chosen).any():
-        right = (_right(model, drawings.images[others], labels[others]) for model in (before, taught.model))
+        right = (_right(each, drawings.images[others], labels[others]) for each in (before, taught.model))
         checks.insert(0, Check("others", int(others.sum()), *right))
     path = studio.workspace.models.add("my-handwriting", taught.model.to_bytes())
     return {

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
-from melonink import files, training
+from melonink import explain, files, training
 from melonink.diagnosis import inspection
 from melonink.display import png_url
 from melonink.engine.threads import thread_count
@@ -17,10 +17,11 @@ from melonink.errors import InputError
 from melonink.model import History
 from melonink.recipe import Recipe
 from melonink.studio import runs
+from melonink.studio.curves import Curves
 from melonink.studio.live import Command, Glimpse, LiveRun
 from melonink.studio.shelf import digest
 from melonink.studio.state import CurrentStudio, Studio
-from melonink.studio.wire import Json, each_at_full_strength, event, strip
+from melonink.studio.wire import Json, Sent, as_file, event_stream, filter_strip
 
 router = APIRouter(prefix="/train")
 
@@ -39,16 +40,12 @@ class Order(BaseModel):
     """Take one step and wait."""
 
 
-class Steering(BaseModel):
-    command: Command
-
-
 @router.post("/start")
-def start(order: Order, studio: CurrentStudio) -> Json:
+def start(order: Order, studio: CurrentStudio) -> None:
     recipe, places = Recipe.from_dict(order.recipe), studio.places(order.data)
     first = studio.model(order.start) if order.start else None
     first_path = studio.shelf.path(order.start) if order.start else None
-    first_digest = digest(first_path.read_bytes()) if first_path else None
+    first_digest = studio.shelf.summary(order.start).digest if order.start else None
     models = studio.workspace.models
     files.check_writable(models.folder / "any.safetensors")
 
@@ -62,7 +59,7 @@ def start(order: Order, studio: CurrentStudio) -> Json:
             start_digest=first_digest,
             stopped=ended.state == "stopped",
             seconds=ended.seconds,
-            curves=runs.Curves.of(ended.curve, ended.model.history),
+            curves=Curves.of(ended.curve, ended.model.history),
         )
         runs.save(studio.workspace, digest(content), record)
         return models.add(order.name, content).stem
@@ -70,18 +67,15 @@ def start(order: Order, studio: CurrentStudio) -> Json:
     def plan() -> training.Run:
         return training.plan(*places, recipe=recipe, start=first)
 
-    studio.begin(
-        LiveRun(plan, keep, training.command(recipe, places, first_path), models.folder, order.paused)
-    )
-    return {}
+    command = training.command(recipe, places, first_path)
+    studio.begin(LiveRun(plan, keep, command, models.folder, order.paused))
 
 
 @router.post("/steer")
-def steer(steering: Steering, studio: CurrentStudio) -> Json:
+def steer(command: Sent[Command], studio: CurrentStudio) -> None:
     if not (studio.live and studio.live.active):
         raise InputError("No run is in progress; start one first.")
-    studio.live.send(steering.command)
-    return {}
+    studio.live.send(command)
 
 
 @router.get("/model")
@@ -89,26 +83,26 @@ def latest_weights(studio: CurrentStudio) -> Response:
     """For a run whose model could not be saved, as on a full disk."""
     if not (studio.live and (model := studio.live.glimpse.model)):
         raise InputError("No run has weights to give; start one first.")
-    return Response(model.to_bytes(), media_type="application/octet-stream")
+    return as_file(model.to_bytes())
 
 
 @router.get("/events")
 async def events(studio: CurrentStudio) -> StreamingResponse:
-    return StreamingResponse(_frames(studio), media_type="text/event-stream")
+    return event_stream(_frames(studio))
 
 
-async def _frames(studio: Studio) -> AsyncIterator[str]:
+async def _frames(studio: Studio) -> AsyncIterator[Json]:
     """Each frame is the whole state, so a page that reloads or reconnects needs nothing from before."""
     sent: Glimpse | None = None
     due = 0.0
     if studio.live is None:
-        yield event({"state": "idle"})
+        yield {"state": "idle"}
     while not studio.closing.is_set():
         if (live := studio.live) and (glimpse := live.glimpse) is not sent:
             merely_further = sent and sent.state == glimpse.state == "running"
             if not merely_further or time.monotonic() >= due:
                 sent, due = glimpse, time.monotonic() + FRAME_SECONDS
-                yield event({"command": live.command, **await asyncio.to_thread(_frame, glimpse)})
+                yield {"command": live.command, **await asyncio.to_thread(_frame, glimpse)}
         await asyncio.sleep(0.05)
 
 
@@ -119,7 +113,7 @@ def _frame(glimpse: Glimpse) -> Json:
         "notes": glimpse.notes,
         "error": glimpse.error,
         "savedAs": glimpse.saved_as,
-        "curves": runs.Curves.of(glimpse.curve, model.history if model else History()).model_dump(),
+        "curves": Curves.of(glimpse.curve, model.history if model else History()).model_dump(),
     }
     if not (model and progress):
         return frame
@@ -129,9 +123,9 @@ def _frame(glimpse: Glimpse) -> Json:
     frame["progress"] = {
         **{name: getattr(progress, name) for name in ("step", "steps", "epoch", "epochs")},
         "seconds": glimpse.seconds,
-        "layers": model.layers,
+        "explainable": explain.fits(model.network),
         "examples": [{"picture": png_url(x), "label": names[y], "answer": names[z]} for x, y, z in examples],
-        "filters": strip(each_at_full_strength(filters), SHOWN_FILTERS),
+        "filters": filter_strip(filters, SHOWN_FILTERS),
         "gradients": [
             {"layer": str(architecture.layers[index]), "size": size}
             for index, size in zip(architecture.weighted, glimpse.gradient_norms, strict=True)

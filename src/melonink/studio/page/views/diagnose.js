@@ -1,18 +1,18 @@
 /** Diagnose: a model's score on some labelled pictures, its mistakes, and the labels that are in doubt. */
 
 import { download, get, upload } from "../api.js";
-import { fill, h } from "../dom.js";
+import { div, fill, h } from "../dom.js";
 import { count, percent } from "../language.js";
-import { button, field, heading, notices, options, select } from "../widgets/controls.js";
+import { t } from "../strings/diagnose.js";
+import { button, field, heading, notices, select } from "../widgets/controls.js";
 import { fileDrop } from "../widgets/drop.js";
 import { modelPicker } from "../widgets/model-picker.js";
 import { empty, load } from "../widgets/states.js";
 import { misreadings, suspects } from "./diagnose/examples.js";
 import { confusion } from "./diagnose/matrix.js";
-import { t } from "./diagnose/strings.js";
 
 /**
- * @typedef {{picture: string, source: string, label: string, answer: string, confidence: number, drawing: string | null}} Example
+ * @typedef {Record<"picture" | "source" | "label" | "answer", string> & {confidence: number, drawing?: string}} Example
  * @typedef {{label: string, answer: string, count: number, examples: Example[]}} Cell
  *
  * @typedef {object} Diagnosis
@@ -31,11 +31,13 @@ import { t } from "./diagnose/strings.js";
 /** @param {HTMLElement} root @param {AbortSignal} signal */
 export async function mount(root, signal) {
   const hasDrawings = async () => Object.keys((await get("drawings")).counts).length > 0;
-  const panel = h("div", { class: "diagnose-result" });
+  const panel = div("view");
   const show = () => load(panel, result, t.working);
   const picker = await modelPicker({ signal, onChange: show });
-  const sources = select([["drawings", t.drawings], ["mnist", t.mnist]], (await hasDrawings()) ? "drawings" : "mnist", show);
+  const sources = select([["drawings", t.drawings], ["mnist", t.mnist]], show);
+  if (!(await hasDrawings())) sources.value = "mnist";
 
+  /** @returns {Promise<import("../dom.js").Child>} */
   async function result() {
     const query = { model: picker.current().id, data: sources.value };
     if (query.data === "drawings" && !(await hasDrawings())) {
@@ -45,32 +47,27 @@ export async function mount(root, signal) {
     const found = await get("diagnose", query);
     const examples = misreadings(found, query.model, () => matrix.release());
     const matrix = confusion(found, examples.show);
-    const warnings = [...found.warnings, ...(found.unknown.length ? [t.unknown(found.unknown.slice(0, 10).join(", "))] : [])];
     return [
-      h("div", { class: "row spread" },
-        h("p", { class: "diagnose-score" }, h("strong", {}, percent(found.accuracy, 2)), " ", t.score(count(found.count))),
+      div("row spread",
+        h("p", { class: "diagnose-score" },
+          h("strong", {}, percent(found.accuracy, 2)), " ", t.score(count(found.count))),
         button(t.report, () => download("diagnose/report", query, "report.html"))),
-      ...notices(warnings),
-      h("div", { class: "diagnose-pair" }, matrix, examples),
-      suspects(found, update),
+      ...notices(found.warnings),
+      found.unknown.length > 0 && h("p", { class: "notice warning" }, t.unknown(found.unknown.slice(0, 10).join(", "))),
+      div("diagnose-pair", matrix, examples),
+      suspects(found, async () => fill(panel, await result())), // with no loading state, which would make it jump
     ];
-  }
-
-  /** After a change to a drawing, without the jump that a loading state would cause. */
-  async function update() {
-    fill(panel, await result());
-    panel.querySelector("section:last-child")?.querySelector("h2")?.focus({ preventScroll: true });
   }
 
   /** @param {File[]} files */
   async function onFiles(files) {
     const { path } = await upload("setup/files", files);
-    sources.append(...options([[path, path.split(/[\\/]/).pop()]], path));
+    sources.append(h("option", { value: path, selected: true }, path.split(/[\\/]/).pop()));
     await show();
   }
 
   fill(root,
-    heading(t.title, t.lead, h("div", { class: "row bottom" }, picker, field(t.data, sources))),
+    heading(t.title, t.lead, div("row bottom", picker, field(t.data, sources))),
     panel,
     fileDrop({ signal, hint: t.drop, onFiles, many: true }));
   show();

@@ -1,13 +1,15 @@
 /** Draw: collect labelled drawings, one key for each. */
 
 import { download, post, upload } from "../api.js";
-import { fill, h, onKey } from "../dom.js";
-import { button, card, field, heading, notices } from "../widgets/controls.js";
+import { div, fill, h, onKey } from "../dom.js";
+import { t } from "../strings/draw.js";
+import { alone, button, card, field, heading, note, notices } from "../widgets/controls.js";
 import { fileDrop } from "../widgets/drop.js";
 import { pad } from "../widgets/pad.js";
 import { toast } from "../widgets/toast.js";
 import { DIGITS, gallery } from "./draw/gallery.js";
-import { t } from "./draw/strings.js";
+
+const EXPORTS = { original: "drawings-3_04.zip", csv: "drawings.csv", images: "drawings.zip" };
 
 /** @param {HTMLElement} root @param {AbortSignal} signal */
 export async function mount(root, signal) {
@@ -16,8 +18,7 @@ export async function mount(root, signal) {
   const asked = h("strong");
   const saveButton = button("", () => save(wanted()), { class: "primary" });
   const drawings = gallery(signal, prompt);
-  const warnings = h("div", { class: "stack tight" });
-  let saving = false;
+  const warnings = div("stack tight");
 
   /** The label typed in, or else the digit that has the fewest drawings. */
   function wanted() {
@@ -30,29 +31,27 @@ export async function mount(root, signal) {
     saveButton.textContent = t.saveAs(wanted());
   }
 
-  /** The pad is wiped only once the server has the drawing. @param {string} label */
-  async function save(label) {
+  // The pad is wiped only once the server has the drawing.
+  const save = alone(async (/** @type {string} */ label) => {
     const picture = sheet.picture();
     if (!picture) return toast(t.drawFirst);
-    if (saving) return;
-    saving = true;
-    const { ids } = await post("drawings", { label, picture }).finally(() => (saving = false));
+    const { ids } = await post("drawings", { drawings: [{ label, picture }] });
     if (sheet.picture() === picture) sheet.clear(); // unless a quick hand has already drawn on
-    await announce(t.saved(label), ids);
-  }
+    announce(t.saved(label), ids);
+  });
 
   /** @param {File[]} files */
   async function bringIn(files) {
     /** @type {{ids: string[], warnings: string[]}} */
     const added = await upload("drawings/import", files);
     fill(warnings, notices(added.warnings));
-    await announce(t.imported(added.ids.length), added.ids);
+    announce(t.imported(added.ids.length), added.ids);
   }
 
   /** @param {string} message @param {string[]} ids */
   function announce(message, ids) {
     toast(message, { undo: () => post("drawings/delete", { ids }).then(drawings.refresh), key: "added" });
-    return drawings.refresh();
+    drawings.refresh();
   }
 
   onKey((event) => {
@@ -62,14 +61,13 @@ export async function mount(root, signal) {
     else if (event.key === "Enter" && !onControl) save(wanted());
   }, signal);
 
-  /** @param {"original" | "csv" | "images"} form @param {string} name */
-  const exporting = (form, name) => button(t.forms[form], () => download("drawings/export", { form }, name));
-  const next = h("a", { class: "button", href: "#train/drawings" }, t.train);
+  const exports = Object.entries(EXPORTS).map(([form, name]) =>
+    button(t.forms[form], () => download("drawings/export", { form }, name)));
 
   fill(root,
-    heading(t.title, t.lead, next),
-    h("div", { class: "sidebar" },
-      h("div", { class: "card" },
+    heading(t.title, t.lead, h("a", { class: "button", href: "#train/drawings" }, t.train)),
+    div("sidebar",
+      div("card",
         h("p", { class: "draw-prompt", role: "status" }, t.please, " ", asked),
         sheet,
         saveButton,
@@ -78,14 +76,13 @@ export async function mount(root, signal) {
           h("span", {}, h("kbd", {}, "0"), "–", h("kbd", {}, "9"), " ", t.digitKeys),
           h("span", {}, h("kbd", {}, "Esc"), " ", t.escape)),
         h("details", {}, h("summary", {}, t.otherLabel), field(t.label, other))),
-      h("div", { class: "view" },
+      div("view",
         drawings,
         card(t.inAndOut,
           fileDrop({ signal, hint: t.drop, onFiles: bringIn, many: true }),
           warnings,
-          h("div", { class: "row" },
-            exporting("original", "drawings-3_04.zip"), exporting("csv", "drawings.csv"), exporting("images", "drawings.zip")),
-          h("p", { class: "muted small" }, t.formsNote)))));
+          div("row", exports),
+          note(t.formsNote)))));
   prompt();
   await drawings.refresh();
 }

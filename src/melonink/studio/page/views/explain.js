@@ -1,15 +1,15 @@
 /** Explain: one step of backpropagation, stage by stage. Every number comes from the server. */
 
 import { ApiError, OfflineError, get, latest, post } from "../api.js";
-import { fill, h, showValue } from "../dom.js";
+import { div, fill, h, showValue } from "../dom.js";
+import { t } from "../strings/explain.js";
 import { heading } from "../widgets/controls.js";
+import { math } from "../widgets/math.js";
 import { failed, loading } from "../widgets/states.js";
 import { detail, ledger, source } from "./explain/detail.js";
 import { diagram } from "./explain/diagram.js";
 import { learning } from "./explain/learning.js";
-import { math } from "./explain/math.js";
 import { STAGES, rail } from "./explain/stages.js";
-import { t } from "./explain/strings.js";
 import { subject } from "./explain/subject.js";
 
 /** @import { Path, Stage, Step } from "./explain/stages.js" */
@@ -68,22 +68,22 @@ export async function mount(root, signal) {
   const network = diagram(choose);
   const follow = pathFields(choose);
   const words = h("div", { class: "explain-detail stack", "aria-live": "polite" });
-  const code = h("div", { class: "stack tight" });
-  const tables = h("div", { class: "stack explain-ledger" });
+  const code = div("stack tight");
+  const tables = div("stack explain-ledger");
   const everything = h("details", { ontoggle: show }, h("summary", {}, t.everyNumber), tables);
-  const trouble = h("div", { class: "explain-trouble" }, loading());
+  const trouble = div("stack", loading());
   const bench = h("div", { hidden: true },
     stages,
-    h("div", { class: "explain-bench" },
-      h("div", { class: "stack tight" }, network, legend(), follow),
-      h("div", { class: "stack" }, chosen.sure, words)),
+    div("explain-bench",
+      div("stack tight", network, legend(), follow),
+      div("stack", chosen.sure, words)),
     code,
     everything);
 
   fill(root,
     heading(t.title, t.lead, chosen.weights),
     chosen.note,
-    h("div", { class: "explain-layout" },
+    div("explain-layout",
       chosen.example,
       h("section", { class: "card explain-step", "aria-label": t.theStep }, trouble, bench),
       copy));
@@ -116,5 +116,5 @@ function pathFields(choose) {
   }
 
   const labels = fields.map(({ key, input }) => h("label", {}, h("span", {}, math(`${key} = `)), input));
-  return Object.assign(h("div", { class: "explain-path" }, h("span", { class: "muted" }, t.following), labels), { show });
+  return Object.assign(div("explain-path", h("span", { class: "muted" }, t.following), labels), { show });
 }

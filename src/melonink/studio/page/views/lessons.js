@@ -1,11 +1,11 @@
 /** Lessons: a list of small experiments, of which the chosen one runs at once. */
 
 import { get } from "../api.js";
-import { fill, h } from "../dom.js";
+import { div, fill, h } from "../dom.js";
 import { language } from "../language.js";
+import { t } from "../strings/lessons.js";
 import { button, field, heading, select } from "../widgets/controls.js";
 import { experiment } from "./lessons/experiment.js";
-import { t } from "./lessons/strings.js";
 
 /** @import { Lesson } from "./lessons/experiment.js" */
 
@@ -33,11 +33,11 @@ export async function mount(root, signal) {
       h("h2", {}, t.topics[topic]),
       [...entries].filter(([lesson]) => lesson.topic === topic).map(([, entry]) => entry)));
   // A narrow screen has this menu in place of the list.
-  const menu = select(lessons.map(({ name, title }) => [name, title[language]]), "", open);
+  const menu = select(lessons.map(({ name, title }) => [name, title[language]]), open);
 
   fill(root,
     heading(t.title, t.lead),
-    h("div", { class: "sidebar lessons-layout" },
+    div("sidebar lessons-layout",
       h("nav", { "aria-label": t.list }, topics, field(t.list, menu)),
       stage));
   if (!signal.aborted) open(location.hash.split("/")[1]);

@@ -1,11 +1,10 @@
 /** Models: every model file, to try, rename, download, import and delete. */
 
-import { download, get, latest, post, upload } from "../api.js";
-import { fill, h } from "../dom.js";
-import { count, language, percent, translated } from "../language.js";
-import en from "../strings/en/models.js";
-import zh from "../strings/zh/models.js";
-import { button, card, heading, notices } from "../widgets/controls.js";
+import { download, get, post, upload, watch } from "../api.js";
+import { div, fill, h } from "../dom.js";
+import { count, language, percent } from "../language.js";
+import { t } from "../strings/models.js";
+import { button, card, form, heading, note, notices } from "../widgets/controls.js";
 import { fileDrop } from "../widgets/drop.js";
 import { chooseModel, modelName } from "../widgets/model-picker.js";
 import { empty } from "../widgets/states.js";
@@ -13,27 +12,26 @@ import { toast } from "../widgets/toast.js";
 
 /** @import { ModelSummary } from "../widgets/model-picker.js" */
 
-const t = translated(en, zh);
 const dates = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {HTMLElement} root @param {AbortSignal} signal */
 export async function mount(root, signal) {
-  const [mine, bundled] = [h("div", { class: "stack" }), h("ul", { class: "models-list" })];
-  let shown = "";
+  const [mine, bundled] = [div("stack"), h("ul", { class: "models-list" })];
+  const refresh = watch(() => get("models"), show, signal);
 
-  const refresh = latest(async () => {
-    /** @type {{models: ModelSummary[], damaged: string[], folder: string}} */
-    const found = await get("models");
-    if (shown === (shown = JSON.stringify(found))) return; // a name that is being typed stays
-    const saved = found.models.filter((model) => !model.bundled);
-    fill(bundled, found.models.filter((model) => model.bundled).map((model) => entry(model, refresh)));
+  /** @param {{models: ModelSummary[], damaged: string[], folder: string}} found */
+  function show({ models, damaged, folder }) {
+    /** @param {boolean} wanted */
+    const entries = (wanted) => models.filter((model) => model.bundled === wanted).map((model) => entry(model, refresh));
+    const saved = entries(false);
+    fill(bundled, entries(true));
     fill(mine,
-      notices(found.damaged),
+      notices(damaged),
       saved.length
-        ? h("ul", { class: "models-list" }, saved.map((model) => entry(model, refresh)))
+        ? h("ul", { class: "models-list" }, saved)
         : empty(t.none, h("a", { class: "button primary", href: "#train" }, t.trainOne)),
-      h("p", { class: "muted small models-folder" }, t.folder, " ", h("code", {}, found.folder)));
-  });
+      note(t.folder, " ", h("code", {}, folder)));
+  }
 
   /** @param {File[]} files */
   async function bringIn(files) {
@@ -44,7 +42,6 @@ export async function mount(root, signal) {
 
   const drop = fileDrop({ signal, hint: t.drop, accept: ".safetensors", onFiles: bringIn });
   fill(root, heading(t.title, t.lead), card(t.mine, drop, mine), card(t.bundled, bundled));
-  for (const type of ["workspacechange", "reconnect"]) addEventListener(type, refresh, { signal });
   await refresh();
 }
 
@@ -66,19 +63,16 @@ function entry(model, refresh) {
   function edit() {
     const name = h("input", { value: id, required: true, "aria-label": t.newName });
     const cancel = () => {
-      form.replaceWith(title);
+      editor.replaceWith(title);
       renaming.focus();
     };
-    /** @param {SubmitEvent} event */
-    async function onsubmit(event) {
-      event.preventDefault();
+    async function save() {
       if (name.value === id) return cancel();
       const renamed = await rename(id, name.value);
       toast(t.renamed(renamed.id), { undo: () => rename(renamed.id, id), focus: true });
     }
-    /** @type {HTMLFormElement} */
-    const form = h("form", { class: "row", onsubmit }, name, h("button", { class: "primary" }, t.save), button(t.cancel, cancel));
-    title.replaceWith(form);
+    const editor = form(save, name, h("button", { class: "primary" }, t.save), button(t.cancel, cancel));
+    title.replaceWith(editor);
     name.select();
   }
 
@@ -90,7 +84,7 @@ function entry(model, refresh) {
   const quiet = { class: "quiet small" };
   const renaming = button(t.rename, edit, quiet);
   return h("li", {},
-    h("div", { class: "stack tight" },
+    div("stack tight",
       title,
       h("code", {}, model.layers || t.noHiddenLayer),
       h("p", { class: "muted small row models-facts" }, facts.map((fact) => fact && h("span", {}, fact)))),

@@ -1,7 +1,8 @@
 /** Read: the numbers on a photo or on the wide pad, with boxes to check and correct. */
 
 import { post, upload } from "../api.js";
-import { fill, h } from "../dom.js";
+import { div, fill, h } from "../dom.js";
+import { t } from "../strings/read.js";
 import { heading, segmented } from "../widgets/controls.js";
 import { fileDrop } from "../widgets/drop.js";
 import { modelPicker } from "../widgets/model-picker.js";
@@ -9,7 +10,6 @@ import { pad } from "../widgets/pad.js";
 import { empty, load } from "../widgets/states.js";
 import { cameraButton } from "./read/camera.js";
 import { readingPanel } from "./read/reading.js";
-import { t } from "./read/strings.js";
 
 /** @param {HTMLElement} root @param {AbortSignal} signal */
 export async function mount(root, signal) {
@@ -52,15 +52,10 @@ export async function mount(root, signal) {
   const sources = segmented(t.source, [["photo", t.photo], ["pad", t.pad]], source, choose);
   const drop = fileDrop({ signal, hint: t.drop, onFiles, accept: "image/*,.heic" });
   const sheet = pad({ signal, key: "number", wide: true, onChange: (finished) => finished && readPad() });
-  const fromPhoto = h("div", {}, empty(t.advice));
-  const fromPad = h("div");
+  const [fromPhoto, fromPad] = [h("div", {}, empty(t.advice)), h("div")];
   drop.append(cameraButton(onFiles, signal));
 
-  fill(root,
-    heading(t.title, t.lead, picker),
-    h("div", { class: "card read-source" }, sources, drop, sheet),
-    fromPhoto,
-    fromPad);
+  fill(root, heading(t.title, t.lead, picker), div("card read-source", sources, drop, sheet), fromPhoto, fromPad);
   choose(source);
   readPad();
 }

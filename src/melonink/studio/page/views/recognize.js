@@ -1,31 +1,26 @@
 /** Recognize: the pad, the answer, and a look inside the model that gave it. */
 
 import { get, latest, post } from "../api.js";
-import { fill, h } from "../dom.js";
-import { button, heading } from "../widgets/controls.js";
+import { div, fill, h } from "../dom.js";
+import { t } from "../strings/recognize.js";
+import { button, heading, note } from "../widgets/controls.js";
 import { fileDrop } from "../widgets/drop.js";
 import { modelPicker } from "../widgets/model-picker.js";
 import { pad } from "../widgets/pad.js";
 import { answerPanel } from "./recognize/answer.js";
 import { filesPanel } from "./recognize/files.js";
 import { insidePanel } from "./recognize/inside.js";
-import { t } from "./recognize/strings.js";
 import { teachingPanel } from "./recognize/teaching.js";
-
-/** An answer that takes this long is waiting for the compiler. */
-const SLOW_MS = 1000;
 
 /** @param {HTMLElement} root @param {AbortSignal} signal */
 export async function mount(root, signal) {
   /** @type {string | null} a picture from a file or from MNIST, which stands in while the pad is empty */
   let borrowed = null;
   let penDown = false;
-  const question = () => ({ model: picker.current().id, picture: sheet.picture() ?? borrowed, pen_down: penDown });
 
   const ask = latest(async () => {
-    const asked = question();
-    const slow = setTimeout(answer.showWait, SLOW_MS);
-    const found = await (asked.picture ? post("recognize", asked) : Promise.resolve(null)).finally(() => clearTimeout(slow));
+    const asked = { model: picker.current().id, picture: sheet.picture() ?? borrowed, pen_down: penDown };
+    const found = asked.picture ? await answer.waitFor(post("recognize", asked)) : null;
     answer.show(picker.current().classes, found);
     answer.setAttribute("aria-busy", String(asked.pen_down)); // a screen reader waits for the pen to lift
     teaching.offer(asked.picture);
@@ -61,12 +56,9 @@ export async function mount(root, signal) {
 
   fill(root,
     heading(t.title, t.lead, picker),
-    h("div", { class: "sidebar" },
-      h("div", { class: "card recognize-pad" }, answer.badge, sheet, drop, h("p", { class: "muted small recognize-example" }, t.noPen, " ", example)),
-      h("div", { class: "view" },
-        h("section", { class: "card", "aria-label": t.answer }, answer, teaching),
-        files,
-        inside)));
+    div("sidebar",
+      div("card recognize-pad", answer.badge, sheet, drop, note(t.noPen, " ", example)),
+      div("view", h("section", { class: "card", "aria-label": t.answer }, answer, teaching), files, inside)));
   answer.show(picker.current().classes, null);
   addEventListener("reconnect", ask, { signal });
   ask();

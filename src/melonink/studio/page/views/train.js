@@ -1,11 +1,11 @@
 /** Train: describe a run, watch it learn, and compare it with earlier ones. */
 
-import { fill, h } from "../dom.js";
+import { div, fill } from "../dom.js";
+import { t } from "../strings/train.js";
 import { heading } from "../widgets/controls.js";
 import { runForm } from "./train/form.js";
 import { monitor } from "./train/monitor.js";
 import { keptRuns } from "./train/runs.js";
-import { t } from "./train/strings.js";
 
 /** @param {HTMLElement} root @param {AbortSignal} signal */
 export async function mount(root, signal) {
@@ -15,5 +15,5 @@ export async function mount(root, signal) {
     form.setBusy(active);
     if (!active) runs.refresh();
   });
-  fill(root, heading(t.title, t.lead), h("div", { class: "sidebar" }, form, h("div", { class: "view" }, watched, runs)));
+  fill(root, heading(t.title, t.lead), div("sidebar", form, div("view", watched, runs)));
 }

@@ -2,7 +2,7 @@
 
 import { fill, h } from "../dom.js";
 import { percent } from "../language.js";
-import { t } from "./strings.js";
+import { t } from "../strings/shared.js";
 
 export function bars(label = t.probabilities) {
   const element = h("ul", { class: "bars", "aria-label": label });

@@ -1,7 +1,7 @@
 /** A plotly chart in the studio's colours. Plotly is large, so it is fetched when the first chart is drawn. */
 
 import { latest } from "../api.js";
-import { h } from "../dom.js";
+import { h, include, keepDrawn } from "../dom.js";
 import { color } from "../theme.js";
 
 const COLORS = ["melon", "rind", "blue", "amber", "violet", "muted"];
@@ -9,17 +9,10 @@ const DASHES = ["solid", "dash", "dot", "dashdot", "longdash", "longdashdot"];
 
 /** @type {Promise<any> | undefined} */
 let loaded;
-
-function plotly() {
-  return (loaded ??= new Promise((resolve, reject) => {
-    const onload = () => resolve(/** @type {any} */ (window).Plotly);
-    const onerror = () => {
-      loaded = undefined;
-      reject(new Error("plotly.min.js did not load"));
-    };
-    document.head.append(h("script", { src: "plotly/plotly.min.js", onload, onerror }));
-  }));
-}
+const plotly = () => (loaded ??= include("script", { src: "plotly/plotly.min.js" }).then(
+  () => /** @type {any} */ (window).Plotly,
+  () => (loaded = undefined), // the server is away, and the next drawing tries again
+));
 
 /** Plotly reads some HTML in names and titles; this keeps a user's text as text. @param {string} text */
 const plain = (text) => h("span", {}, text).innerHTML;
@@ -37,19 +30,14 @@ export function chart(description, signal) {
   const draw = latest(async () => {
     if (!figure) return;
     const Plotly = await plotly();
-    if (signal.aborted || !element.clientWidth) return;
+    if (!Plotly || signal.aborted || !element.clientWidth) return;
     const size = { width: element.clientWidth, height: element.clientHeight };
     const layout = { template: { layout: template() }, ...size, ...structuredClone(figure.layout) };
     await Plotly.react(element, figure.traces.map(styled), layout, { displayModeBar: false });
   });
 
-  const resizes = new ResizeObserver(draw);
-  resizes.observe(element);
-  addEventListener("themechange", draw, { signal });
-  signal.addEventListener("abort", () => {
-    resizes.disconnect();
-    loaded?.then((Plotly) => Plotly.purge(element));
-  });
+  keepDrawn(element, draw, signal);
+  signal.addEventListener("abort", () => loaded?.then((Plotly) => Plotly?.purge(element)));
 
   /** @param {Record<string, any>[]} traces @param {Record<string, any>} [layout] */
   function show(traces, layout = {}) {
@@ -69,8 +57,10 @@ function styled({ series, name = "", line, ...trace }, index) {
 function template() {
   const { fontFamily, fontSize } = getComputedStyle(document.body);
   const size = 0.78 * parseFloat(fontSize);
-  const title = { standoff: 8, font: { size } };
-  const axis = { gridcolor: color("line"), zeroline: false, automargin: true, fixedrange: true, ticklabelstandoff: 5, title };
+  const axis = {
+    gridcolor: color("line"), zeroline: false, automargin: true, fixedrange: true, ticklabelstandoff: 5,
+    title: { standoff: 8, font: { size } },
+  };
   return {
     paper_bgcolor: "rgba(0,0,0,0)",
     plot_bgcolor: "rgba(0,0,0,0)",

@@ -1,8 +1,8 @@
 /** Taking in files: dropped anywhere on the page, pasted, or chosen with a button. Folders are walked. */
 
-import { h } from "../dom.js";
+import { div, h } from "../dom.js";
+import { t } from "../strings/shared.js";
 import { button } from "./controls.js";
-import { t } from "./strings.js";
 
 /**
  * A view has one of these, since it listens to the whole page.
@@ -35,7 +35,7 @@ export function fileDrop({ signal, hint, onFiles, accept, many = false }) {
     return [button(label, () => input.click(), { class: "small" }), input];
   }
 
-  const zone = h("div", { class: "drop" },
+  const zone = div("drop",
     h("p", {}, hint),
     chooser(many ? t.chooseFiles : t.chooseFile, { accept, multiple: many }),
     many && chooser(t.chooseFolder, { webkitdirectory: true }));

@@ -1,6 +1,6 @@
 /** Many small maps of signed values, such as filters or feature maps, in rows that fit the width. */
 
-import { h } from "../dom.js";
+import { h, keepDrawn } from "../dom.js";
 import { color } from "../theme.js";
 
 /** @typedef {{picture: string, count: number, total: number}} Strip from the server's `wire.strip` */
@@ -42,9 +42,6 @@ export function maps(description, signal, size = 2.6) {
     draw();
   }
 
-  const resizes = new ResizeObserver(() => requestAnimationFrame(draw)); // drawing changes the height
-  resizes.observe(canvas);
-  addEventListener("themechange", draw, { signal });
-  signal.addEventListener("abort", () => resizes.disconnect());
+  keepDrawn(canvas, draw, signal);
   return Object.assign(canvas, { show });
 }

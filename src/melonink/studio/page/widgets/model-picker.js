@@ -1,9 +1,8 @@
 /** Choosing among the bundled and the saved models. The choice is shared by the views of one tab. */
 
 import { get } from "../api.js";
-import { fill } from "../dom.js";
-import { field, options, select } from "./controls.js";
-import { t } from "./strings.js";
+import { t } from "../strings/shared.js";
+import { field, select } from "./controls.js";
 
 /**
  * @typedef {object} ModelSummary
@@ -11,6 +10,7 @@ import { t } from "./strings.js";
  * @property {boolean} bundled
  * @property {string[]} classes
  * @property {string} layers the hidden layers, as `--layers` takes them
+ * @property {boolean} explainable it has the shape of the book's network
  * @property {string} loss
  * @property {number} parameters
  * @property {number} modified seconds since 1970
@@ -20,9 +20,6 @@ import { t } from "./strings.js";
 
 /** @param {string} id */
 export const modelName = (id) => t.bundled[id] ?? id;
-
-/** One hidden layer of sigmoid units, which is what Explain can step through. @param {string} layers */
-export const isBookNetwork = (layers) => /^dense:\d+ sigmoid$/.test(layers.replace(/ ?dropout:\S+/g, "").trim());
 
 /** Make a model the one that pickers start on. @param {string} id */
 export const chooseModel = (id, key = "model") => sessionStorage.setItem(key, id);
@@ -38,7 +35,7 @@ export async function modelPicker({ signal, onChange, accepts = () => true, key 
   /** @type {ModelSummary[]} */
   let models = [];
   const current = () => models.find(({ id }) => id === sessionStorage.getItem(key)) ?? models[0];
-  const menu = select([], "", (id) => {
+  const menu = select([], (id) => {
     chooseModel(id, key);
     onChange(current());
   });
@@ -48,15 +45,12 @@ export async function modelPicker({ signal, onChange, accepts = () => true, key 
     const before = menu.value;
     models = (await get("models")).models.filter(accepts);
     if (id) chooseModel(id, key);
-    const changed = JSON.stringify(models.map((model) => model.id)) !== JSON.stringify([...menu.options].map(({ value }) => value));
-    if (changed) fill(menu, options(models.map((model) => [model.id, modelName(model.id)]), "")); // which closes it
+    menu.offer(models.map((model) => [model.id, modelName(model.id)]));
     menu.value = current().id;
     if (before && before !== menu.value) onChange(current());
   }
 
   await refresh();
   addEventListener("workspacechange", () => refresh(), { signal });
-  const element = field(t.model, menu);
-  element.classList.add("model-picker");
-  return Object.assign(element, { current, refresh });
+  return Object.assign(field(t.model, menu, "model-picker"), { current, refresh });
 }

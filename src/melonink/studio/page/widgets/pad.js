@@ -1,9 +1,9 @@
 /** The pad, for mouse, touch and stylus. Its drawing outlives a reload and a server that goes away. */
 
-import { h, onKey } from "../dom.js";
+import { div, h, keepDrawn, onKey } from "../dom.js";
+import { t } from "../strings/shared.js";
 import { color } from "../theme.js";
 import { button, segmented } from "./controls.js";
-import { t } from "./strings.js";
 import { GRID, paintGrid, paintPen } from "./strokes.js";
 
 /** @import { Point, Stroke } from "./strokes.js" */
@@ -39,9 +39,9 @@ export function pad({ signal, key, onChange = () => {}, wide = false }) {
     grid = kind === "grid";
     changed();
   });
-  const element = h("div", { class: wide ? "pad wide" : "pad" },
-    h("div", { class: "pad-sheet" }, canvas, hint),
-    h("div", { class: "row" }, !wide && kinds, undoButton, clearButton));
+  const element = div(wide ? "pad wide" : "pad",
+    div("pad-sheet", canvas, hint),
+    div("row", !wide && kinds, undoButton, clearButton));
 
   /** @param {HTMLCanvasElement} target @param {number} height @param {string} ink */
   function paint(target, height, ink) {
@@ -120,13 +120,11 @@ export function pad({ signal, key, onChange = () => {}, wide = false }) {
   canvas.onpointerup = canvas.onpointercancel = (event) => event.pointerId === pointer && changed();
 
   onKey((event) => {
+    if (element.hidden) return;
     if (event.key === "Escape") clear();
     else if (event.key === "z" && (event.ctrlKey || event.metaKey)) undo();
   }, signal);
-  addEventListener("themechange", redraw, { signal });
-  const resizes = new ResizeObserver(redraw);
-  resizes.observe(canvas);
-  signal.addEventListener("abort", () => resizes.disconnect());
+  keepDrawn(canvas, redraw, signal);
 
   return Object.assign(element, { picture, clear });
 }

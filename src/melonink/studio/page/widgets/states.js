@@ -1,14 +1,14 @@
 /** What a panel shows when it has no content. Each state says what to do next. */
 
 import { ApiError } from "../api.js";
-import { fill, h } from "../dom.js";
+import { div, fill, h } from "../dom.js";
+import { t } from "../strings/shared.js";
 import { button } from "./controls.js";
-import { t } from "./strings.js";
 
 /** @import { Child } from "../dom.js" */
 
 /** @param {string} message @param {...Child} actions */
-export const empty = (message, ...actions) => h("div", { class: "state empty" }, h("p", {}, message), ...actions);
+export const empty = (message, ...actions) => div("state empty", h("p", {}, message), ...actions);
 
 export const loading = (message = t.loading) =>
   h("div", { class: "state loading", role: "status" }, h("p", {}, message));

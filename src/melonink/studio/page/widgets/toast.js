@@ -1,8 +1,8 @@
 /** A passing message at the foot of the page, which may offer to undo what it reports. */
 
 import { h } from "../dom.js";
+import { t } from "../strings/shared.js";
 import { button } from "./controls.js";
-import { t } from "./strings.js";
 
 const MOST_AT_ONCE = 3;
 

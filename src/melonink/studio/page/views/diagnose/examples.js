@@ -1,12 +1,12 @@
 /** The pictures behind the numbers: misread ones with their nearest training examples, and doubtful labels. */
 
 import { post } from "../../api.js";
-import { fill, h } from "../../dom.js";
+import { div, fill, h } from "../../dom.js";
 import { count, percent } from "../../language.js";
+import { t } from "../../strings/diagnose.js";
 import { button } from "../../widgets/controls.js";
+import { drawingTools } from "../../widgets/drawings.js";
 import { picture } from "../../widgets/picture.js";
-import { toast } from "../../widgets/toast.js";
-import { t } from "./strings.js";
 
 /** @import { Child } from "../../dom.js" */
 /** @import { Cell, Diagnosis, Example } from "../diagnose.js" */
@@ -17,8 +17,8 @@ import { t } from "./strings.js";
  */
 export function misreadings(found, model, onBack) {
   const element = h("section", { class: "card diagnose-misread" });
-  const shown = [...found.mistakes, ...found.cells.flatMap((cell) => (cell.label === cell.answer ? [] : cell.examples))];
-  const pictures = [...new Set(shown.map((example) => example.picture))];
+  const shown = [...found.mistakes, ...found.cells.flatMap((cell) => cell.examples)];
+  const pictures = [...new Set(shown.filter(({ label, answer }) => label !== answer).map((one) => one.picture))];
   /** @type {{picture: string, label: string}[][] | null | undefined} undefined until the answer comes */
   let neighbors;
   /** @type {Cell | undefined} */
@@ -31,11 +31,14 @@ export function misreadings(found, model, onBack) {
     const title = cell ? t.readAs(cell.label, cell.answer) : t.mistakes;
     const about = neighbors === undefined ? t.searching : neighbors ? t.neighbors : t.noTraining;
     fill(element,
-      h("div", { class: "row spread" }, h("h2", { tabindex: -1 }, title), cell && button(t.back, back, { class: "quiet small" })),
+      div("row spread",
+        h("h2", { tabindex: -1 }, title),
+        cell && button(t.back, back, { class: "quiet small" })),
       h("p", { class: "muted small" },
         cell && cell.count > examples.length && `${t.someOf(examples.length, count(cell.count))} `,
         examples.length ? examples[0].label !== examples[0].answer && about : t.noMistakes),
-      examples.length > 0 && h("ul", { class: "diagnose-list", tabindex: 0, "aria-label": title }, examples.map(item)));
+      examples.length > 0 && h("ul", { class: "diagnose-list", tabindex: 0, "aria-label": title },
+        examples.map(item)));
   }
 
   function back() {
@@ -47,8 +50,8 @@ export function misreadings(found, model, onBack) {
   /** @param {Example} example */
   function item(example) {
     const nearest = neighbors?.[pictures.indexOf(example.picture)] ?? [];
-    return entry(example, t.readAs, h("div", { class: "diagnose-nearest" },
-      nearest.map((near) => h("figure", {}, picture(near.picture, ""), h("figcaption", {}, near.label)))));
+    return entry(example, t.readAs, div("diagnose-nearest",
+      nearest.map((near) => h("figure", {}, picture(near.picture), h("figcaption", {}, near.label)))));
   }
 
   show();
@@ -61,41 +64,29 @@ export function misreadings(found, model, onBack) {
   return Object.assign(element, { show });
 }
 
-/** The user's own drawings can be mended here. @param {Diagnosis} found @param {() => Promise<void>} onChange */
+/** The user's own drawings can be mended here. @param {Diagnosis} found @param {() => unknown} onChange */
 export function suspects(found, onChange) {
-  /** @param {string} id @param {string} label */
-  const relabel = (id, label) => post("drawings/relabel", { drawings: [{ id, label }] }).finally(onChange);
-
   /** @param {Example} example */
-  function remedies({ drawing, label, answer }) {
-    if (!drawing) return null;
-    const wanted = h("input", { value: answer, size: 2, required: true, "aria-label": t.newLabel });
-    const onsubmit = async (/** @type {SubmitEvent} */ event) => {
-      event.preventDefault();
-      const { ids } = await relabel(drawing, wanted.value);
-      toast(t.relabelled(wanted.value), { undo: () => relabel(ids[0], label) });
-    };
-    const remove = async () => {
-      await post("drawings/delete", { ids: [drawing] }).finally(onChange);
-      toast(t.deleted, { undo: () => post("drawings/restore", { ids: [drawing] }).finally(onChange) });
-    };
-    return h("form", { class: "row", onsubmit },
-      wanted, h("button", { class: "small" }, t.relabel), button(t.delete, remove, { class: "quiet small" }));
+  function item(example) {
+    const { drawing: id, label, answer } = example;
+    return entry(example, t.looksLike, id && drawingTools(() => [{ id, label }], onChange, answer));
   }
 
   return h("section", { class: "card diagnose-suspects" },
-    h("h2", { tabindex: -1 }, t.suspects),
+    h("h2", {}, t.suspects),
     h("p", { class: "muted small" },
       found.doubted > found.suspects.length && `${t.someOf(found.suspects.length, count(found.doubted))} `,
       found.doubted ? t.suspectsLead : t.noSuspects),
-    found.doubted > 0 && h("ul", { class: "diagnose-list" }, found.suspects.map((one) => entry(one, t.looksLike, remedies(one)))));
+    found.doubted > 0 && h("ul", { class: "diagnose-list" }, found.suspects.map(item)));
 }
 
 /** @param {Example} example @param {(label: string, answer: string) => string} caption @param {Child} more */
-const entry = (example, caption, more) =>
-  h("li", {},
-    picture(example.picture, "", { size: "4.25rem" }),
+function entry({ label, answer, confidence, drawing, source, ...example }, caption, more) {
+  const place = source.split(/[\\/]/).slice(-3).join("/");
+  return h("li", {},
+    picture(example.picture),
     h("div", {},
-      h("p", {}, caption(example.label, example.answer), " ", h("span", { class: "muted" }, `(${percent(example.confidence, 0)})`)),
-      !example.drawing && h("p", { class: "muted diagnose-source", title: example.source }, example.source.split(/[\\/]/).slice(-3).join("/")),
+      h("p", {}, caption(label, answer), " ", h("span", { class: "muted" }, `(${percent(confidence, 0)})`)),
+      !drawing && h("p", { class: "muted diagnose-source", title: source }, place),
       more));
+}

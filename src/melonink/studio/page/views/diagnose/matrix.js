@@ -1,20 +1,21 @@
 /** The confusion matrix, whose numbers are buttons. With very many classes, a list of the commonest mistakes. */
 
-import { h } from "../../dom.js";
+import { div } from "../../dom.js";
 import { count, percent } from "../../language.js";
-import { button, card, scrolling } from "../../widgets/controls.js";
-import { t } from "./strings.js";
+import { t } from "../../strings/diagnose.js";
+import { button, card, note } from "../../widgets/controls.js";
+import { scrolling, table } from "../../widgets/table.js";
 
 /** @import { Cell, Diagnosis } from "../diagnose.js" */
 
 /** @param {Diagnosis} found @param {(cell: Cell) => void} onChoose */
 export function confusion({ classes, rows, cells }, onChoose) {
   const worst = Math.max(...cells.filter((cell) => cell.label !== cell.answer).map((cell) => cell.count));
-  const release = () => table.querySelector("[aria-pressed=true]")?.setAttribute("aria-pressed", "false");
+  const release = () => element.querySelector("[aria-pressed=true]")?.setAttribute("aria-pressed", "false");
 
   /** @param {Cell | undefined} cell */
   function number(cell) {
-    if (!cell) return h("td", {}, "·");
+    if (!cell) return "·";
     const choose = () => {
       release();
       control.ariaPressed = "true";
@@ -22,11 +23,11 @@ export function confusion({ classes, rows, cells }, onChoose) {
     };
     const control = button(count(cell.count), choose, {
       class: cell.label === cell.answer && "right",
-      style: { "--tint": percent(0.08 + 0.3 * Math.min(1, cell.count / worst)) },
+      style: `--tint: ${percent(0.08 + 0.3 * Math.min(1, cell.count / worst))}`,
       "aria-pressed": "false",
       "aria-label": `${count(cell.count)}: ${t.readAs(cell.label, cell.answer)}`,
     });
-    return h("td", {}, control);
+    return control;
   }
 
   /** @param {string} label @param {string[]} answers */
@@ -35,14 +36,11 @@ export function confusion({ classes, rows, cells }, onChoose) {
     return answers.map((answer) => number(mine.get(answer)));
   }
 
-  const name = (/** @type {string} */ text) => h("th", { scope: "row" }, text);
-  const header = classes ? [t.label, ...classes, t.accuracy] : [t.label, t.answer, t.pictures];
-  const body = classes
-    ? rows.map(({ label, accuracy }) => h("tr", {}, name(label), numbersOf(label, classes), h("td", {}, percent(accuracy))))
-    : cells.map((cell) => h("tr", {}, name(cell.label), name(cell.answer), number(cell)));
-  const table = h("table", { class: "diagnose-matrix" },
-    h("thead", {}, h("tr", {}, header.map((text) => h("th", { scope: "col" }, text)))),
-    h("tbody", {}, body));
+  const matrix = classes
+    ? table([t.label, ...classes, t.accuracy],
+      rows.map(({ label, accuracy }) => [label, ...numbersOf(label, classes), percent(accuracy)]))
+    : table([t.label, t.answer, t.pictures], cells.map((cell) => [cell.label, cell.answer, number(cell)]));
   const [title, lead] = classes ? [t.matrix, t.matrixLead] : [t.pairs, t.pairsLead];
-  return Object.assign(card(title, h("p", { class: "muted small" }, lead), scrolling(title, table)), { release });
+  const element = card(title, note(lead), div("diagnose-matrix", scrolling(title, matrix)));
+  return Object.assign(element, { release });
 }

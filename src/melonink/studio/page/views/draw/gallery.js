@@ -1,15 +1,16 @@
 /** The saved drawings, a page at a time, with their counts. Chosen ones can be relabelled or deleted. */
 
-import { get, latest, post } from "../../api.js";
-import { fill, h } from "../../dom.js";
+import { get, watch } from "../../api.js";
+import { div, fill, h } from "../../dom.js";
 import { count } from "../../language.js";
-import { button, notices } from "../../widgets/controls.js";
+import { t } from "../../strings/draw.js";
+import { button, note, notices } from "../../widgets/controls.js";
+import { drawingTools } from "../../widgets/drawings.js";
 import { picture } from "../../widgets/picture.js";
 import { empty } from "../../widgets/states.js";
-import { toast } from "../../widgets/toast.js";
-import { t } from "./strings.js";
 
 /** @typedef {{id: string, label: string, picture: string | null, damage?: string}} Drawing */
+/** @typedef {{counts: Record<string, number>, label: string | null, page: number, pages: number, drawings: Drawing[]}} Page */
 
 export const DIGITS = [..."0123456789"];
 
@@ -19,71 +20,60 @@ export function gallery(signal, onCounts) {
   let counts = new Map();
   /** @type {Map<string, Drawing>} */
   const chosen = new Map();
-  /** @type {string | null} */
-  let only = null;
-  let page = 0;
-  let shown = "";
+  /** @type {Pick<Page, "label" | "page">} */
+  let wanted = { label: null, page: 0 };
+  const refresh = watch(() => get("drawings", wanted), show, signal);
 
   const filters = h("div", { class: "draw-counts", role: "group", "aria-label": t.counts });
-  const body = h("div", { class: "stack" });
-  const newLabel = h("input", { size: 7, required: true, placeholder: t.newLabel, "aria-label": t.newLabel });
-  const chosenCount = h("span", { class: "muted small" });
-  const tools = h("fieldset", { class: "row" }, newLabel, h("button", {}, t.relabel), button(t.delete, remove));
-  const form = h("form", { class: "row spread", onsubmit: relabel }, chosenCount, tools);
-  const element = h("section", { class: "card draw-gallery" }, h("h2", {}, t.gallery), filters, body, form);
+  const [body, tiles, chosenCount] = [div("stack"), h("ul", { class: "tiles" }), note()];
+  const tools = h("fieldset", {}, drawingTools(take, refresh));
+  const foot = div("row spread draw-tools", chosenCount, tools);
+  const element = h("section", { class: "card draw-gallery" }, h("h2", {}, t.gallery), filters, body, foot);
 
-  const refresh = latest(async () => {
-    /** @type {{counts: Record<string, number>, page: number, pages: number, drawings: Drawing[]}} */
-    const found = await get("drawings", { label: only, page });
-    if (shown === (shown = JSON.stringify([only, found]))) return; // no button changes under a finger
-    const focused = element.querySelector(":focus")?.getAttribute("data-key");
-    [counts, page] = [new Map(Object.entries(found.counts)), found.page];
-    const labels = [...new Set([...DIGITS, ...[...counts.keys()].sort()])];
-    fill(filters, filter(null, [...counts.values()].reduce((sum, n) => sum + n, 0)), labels.map((label) => filter(label, counts.get(label) ?? 0)));
+  /** @param {Page} found */
+  function show({ label, page, pages, drawings, ...found }) {
+    const focused = element.querySelector(":focus")?.id;
+    counts = new Map(Object.entries(found.counts));
+    const labels = new Set([null, ...DIGITS, ...[...counts.keys()].sort()]);
+    fill(filters, [...labels].map((each) => filter(each, each === label)));
+    /** @param {string} text @param {number} to */
+    const turn = (text, to) =>
+      button(text, () => go({ label, page: to }), { id: text, class: "small", disabled: to < 0 || to >= pages });
     fill(body,
-      notices(found.drawings.flatMap(({ damage }) => damage ?? [])),
-      found.drawings.length ? h("ul", { class: "tiles" }, found.drawings.map(tile)) : empty(only ? t.noneOf(only) : t.none),
-      found.pages > 1 && h("div", { class: "row draw-pages" },
-        turn(t.newer, -1, page === 0), t.page(page + 1, found.pages), turn(t.older, 1, page === found.pages - 1)));
+      notices(drawings.flatMap(({ damage }) => damage ?? [])),
+      drawings.length ? fill(tiles, drawings.map(tile)) : empty(label ? t.noneOf(label) : t.none),
+      pages > 1 && div("row draw-pages", turn(t.newer, page - 1), t.page(page + 1, pages), turn(t.older, page + 1)));
     // Every button is new, so whoever works by keyboard is put back where they were.
-    [...element.querySelectorAll("button")].find((each) => each.dataset.key === focused)?.focus();
+    if (focused) document.getElementById(focused)?.focus();
     showChosen();
     onCounts();
-  });
-
-  /** @param {string | null} label @param {number} total */
-  function filter(label, total) {
-    const choose = () => {
-      [only, page] = [label, 0];
-      return refresh();
-    };
-    const properties = { "aria-pressed": String(label === only), "data-key": `label:${label}` };
-    return button([h("b", {}, label ?? t.all), " ", h("span", {}, count(total))], choose, properties);
   }
 
-  /** @param {string} text @param {number} by @param {boolean} disabled */
-  function turn(text, by, disabled) {
-    const go = () => {
-      page += by;
-      return refresh();
-    };
-    return button(text, go, { class: "small", disabled, "data-key": `page:${by}` });
+  /** @param {typeof wanted} place */
+  function go(place) {
+    wanted = place;
+    return refresh();
+  }
+
+  /** @param {string | null} label null for all @param {boolean} pressed */
+  function filter(label, pressed) {
+    const total = label === null ? [...counts.values()].reduce((sum, n) => sum + n, 0) : (counts.get(label) ?? 0);
+    const text = [h("b", {}, label ?? t.all), " ", h("span", {}, count(total))];
+    return button(text, () => go({ label, page: 0 }), { id: `label:${label ?? ""}`, "aria-pressed": String(pressed) });
   }
 
   /** @param {Drawing} drawing */
   function tile(drawing) {
     const toggle = () => {
       if (!chosen.delete(drawing.id)) chosen.set(drawing.id, drawing);
-      control.ariaPressed = String(chosen.has(drawing.id));
       showChosen();
     };
-    const properties = { "aria-pressed": String(chosen.has(drawing.id)), "data-key": drawing.id };
-    const control = button([picture(drawing.picture, ""), drawing.label], toggle, properties);
-    return h("li", {}, control);
+    return h("li", {}, button([picture(drawing.picture), drawing.label], toggle, { id: drawing.id }));
   }
 
   function showChosen() {
-    form.hidden = !counts.size;
+    for (const control of tiles.querySelectorAll("button")) control.ariaPressed = String(chosen.has(control.id));
+    foot.hidden = !counts.size;
     tools.disabled = !chosen.size;
     chosenCount.textContent = chosen.size ? t.chosen(chosen.size) : t.chooseSome;
   }
@@ -92,26 +82,9 @@ export function gallery(signal, onCounts) {
   function take() {
     const taken = [...chosen.values()];
     chosen.clear();
-    shown = "";
+    showChosen();
     return taken;
   }
 
-  /** @param {SubmitEvent} event */
-  async function relabel(event) {
-    event.preventDefault();
-    const [taken, label] = [take(), newLabel.value.trim()];
-    /** @type {{ids: string[]}} a drawing that moves gets a new id */
-    const { ids } = await post("drawings/relabel", { drawings: taken.map(({ id }) => ({ id, label })) }).finally(refresh);
-    const drawings = ids.map((id, index) => ({ id, label: taken[index].label }));
-    toast(t.relabelled(ids.length, label), { undo: () => post("drawings/relabel", { drawings }).finally(refresh), focus: true });
-  }
-
-  async function remove() {
-    const ids = take().map(({ id }) => id);
-    await post("drawings/delete", { ids }).finally(refresh);
-    toast(t.deleted(ids.length), { undo: () => post("drawings/restore", { ids }).finally(refresh), focus: true });
-  }
-
-  for (const type of ["workspacechange", "reconnect"]) addEventListener(type, refresh, { signal });
   return Object.assign(element, { refresh, counts: () => counts });
 }

@@ -1,10 +1,11 @@
 /** One stage in words and numbers: its equation, a closer look where there is one to take, and its code. */
 
-import { h } from "../../dom.js";
-import { scrolling } from "../../widgets/controls.js";
-import { aligned, breakable, figure, largest, math, number, prose, svg, svgSymbol, table } from "./math.js";
+import { div, h, svg } from "../../dom.js";
+import { t } from "../../strings/explain.js";
+import { note } from "../../widgets/controls.js";
+import { aligned, breakable, figure, largest, math, number, prose, svgSymbol } from "../../widgets/math.js";
+import { scrolling, table } from "../../widgets/table.js";
 import { STAGES, SYMBOLS } from "./stages.js";
-import { t } from "./strings.js";
 
 /** @import { Child } from "../../dom.js" */
 /** @import { Chain, Layer, Line, Stage, Step } from "./stages.js" */
@@ -15,14 +16,18 @@ export function detail(step, index, sigmoid) {
   const { reference, equation, worked, update } = step.stages[index];
   return [
     h("h2", {}, t.stages[name].title),
-    h("div", { class: "explain-equation" },
-      h("div", { class: "row spread" }, math(equation, true), h("span", { class: "reference" }, t.reference(reference))),
+    div("explain-equation",
+      numbered(math(equation, true), reference),
       aligned(worked),
-      update && h("div", { class: "row spread" }, breakable(update), h("span", { class: "reference" }, t.reference("5.5")))),
+      update && numbered(breakable(update), "5.5")),
     h("p", {}, prose(t.stages[name].meaning)),
     closerLook(step, name, sigmoid),
   ];
 }
+
+/** @param {Child} equation @param {string} reference its number in the book */
+const numbered = (equation, reference) =>
+  div("row spread", equation, h("span", { class: "reference" }, t.reference(reference)));
 
 /** @param {Step} step @param {Stage["name"]} name @param {[number, number][]} sigmoid */
 function closerLook(step, name, sigmoid) {
@@ -35,9 +40,9 @@ function closerLook(step, name, sigmoid) {
     case "y_hat":
       return curve(sigmoid, step.net_input.y_hat, step.y_hat[j], "ŷ_j", "β − θ");
     case "g":
-      return aside(t.missTitle, h("p", {}, prose(t.miss)),
-        h("div", { class: "explain-losses" }, /** @type {const} */ (["squared", "cross_entropy"]).map((loss) =>
-          h("div", {}, h("span", { class: "muted" }, t.losses[loss]), step.other_losses[loss].map((line) => math(line, true))))));
+      return aside(t.missTitle, h("p", {}, prose(t.miss)), div("explain-losses",
+        lossTile(t.losses.squared, step.other_losses.squared),
+        lossTile(t.losses.cross_entropy, step.other_losses.cross_entropy)));
     case "e":
       return aside(t.routesTitle, h("p", {}, prose(t.routes)), routes(step.routes.map(({ share }) => -share)));
     case "delta_w":
@@ -57,13 +62,17 @@ function closerLook(step, name, sigmoid) {
 }
 
 /** @param {string} title @param {...Child} children */
-const aside = (title, ...children) => h("div", { class: "explain-aside" }, h("h3", {}, title), ...children);
+const aside = (title, ...children) => div("explain-aside", h("h3", {}, title), ...children);
+
+/** @param {string} name @param {string[]} lines */
+const lossTile = (name, lines) =>
+  h("div", {}, h("span", { class: "muted" }, name), lines.map((line) => math(line, true)));
 
 /** A sum's term for each output. The terms that matter are tinted. @param {number[]} terms */
 function routes(terms) {
   const most = largest(terms);
   return h("ol", { class: "explain-routes" }, terms.map((term, j) => {
-    const style = { "--sign": term < 0 ? "var(--blue)" : "var(--melon)", "--size": `${(30 * Math.abs(term)) / most}%` };
+    const style = `--sign: var(${term < 0 ? "--blue" : "--melon"}); --size: ${(30 * Math.abs(term)) / most}%`;
     return h("li", { style }, h("b", {}, j), number(term, Math.abs(term) < 1e-4 ? 2 : 3));
   }));
 }
@@ -72,8 +81,8 @@ function routes(terms) {
 function chain({ weight, factors, product, measured, gap, nudge }) {
   /** @param {Child} title @param {Child} how @param {Child} value */
   const tile = (title, how, value) => h("div", {}, title, h("span", { class: "muted" }, how), h("b", {}, value));
-  return h("div", { class: "explain-chain" },
-    h("div", { class: "factors" }, factors.flatMap(({ derivative, formula, value }, place) =>
+  return div("explain-chain",
+    div("factors", factors.flatMap(({ derivative, formula, value }, place) =>
       [place > 0 && math("×"), tile(math(derivative, true), math(formula), number(value))])),
     h("dl", {},
       h("dt", {}, prose(t.product(weight))), h("dd", {}, number(product, 7)),
@@ -87,12 +96,13 @@ function chain({ weight, factors, product, measured, gap, nudge }) {
  */
 function curve(points, z, value, symbol, axis) {
   const [end] = points[points.length - 1];
-  const place = (/** @type {number} */ z, /** @type {number} */ f) => [180 + (150 * Math.min(Math.max(z, -end), end)) / end, 100 - 84 * f];
+  /** @param {number} z @param {number} f */
+  const place = (z, f) => [180 + (150 * Math.min(Math.max(z, -end), end)) / end, 100 - 84 * f];
   const [x, y] = place(z, value);
   return svg("svg", { class: "explain-curve", viewBox: "0 0 360 124", role: "img", "aria-label": t.curve },
     svg("path", { class: "axis", d: "M30 100H330M180 100V12M30 16H330" }),
     svg("path", { class: "line", d: `M${points.map((point) => place(...point)).join("L")}` }),
-    svg("path", { class: "drop", d: `M${x} 100V${y}H30` }),
+    svg("path", { class: "guide", d: `M${x} 100V${y}H30` }),
     svg("circle", { cx: x, cy: y, r: 4.5 }),
     svg("text", { x: 20, y: 20 }, 1), svg("text", { x: 20, y: 104 }, 0),
     svg("text", { x: x + (x > 180 ? 14 : -14), y: y + (x > 180 ? 16 : -10) }, svgSymbol(symbol)),
@@ -101,7 +111,7 @@ function curve(points, z, value, symbol, axis) {
 
 /** @param {Line[]} lines */
 export const source = (lines) => [
-  h("p", { class: "muted small" }, t.source, " ", h("code", {}, "melonink/textbook.py")),
+  note(t.source, " ", h("code", {}, "melonink/textbook.py")),
   scrolling(t.source, h("pre", { class: "explain-source", lang: "en" }, lines.map(({ number, text, active }) =>
     h(active ? "mark" : "span", { "data-line": number }, text, "\n")))),
 ];
@@ -109,15 +119,21 @@ export const source = (lines) => [
 /** Every number of the step that one needs in order to check it by hand. @param {Step} step */
 export function ledger(step) {
   const { h: unit, j } = step.path;
-  /** @param {Layer[]} layers */
-  const heads = (layers) => layers.map((layer) => math(SYMBOLS[layer]));
-  /** @type {Layer[]} */
-  const ofOutputs = ["beta", "theta", "y_hat", "y", "g", "delta_theta", "y_hat_after"];
-  /** @type {Layer[]} */
-  const ofHidden = ["alpha", "gamma", "b", "e", "delta_gamma"];
-  const outputs = table([math("j"), t.class, ...heads(ofOutputs), math(`w_${unit},j`)],
-    step.classes.map((name, k) => [k, name, ...ofOutputs.map((layer) => figure(step[layer][k])), figure(step.routes[k].w)]), j);
-  const hidden = table([math("h"), ...heads(ofHidden), math(`w_h,${j}`), math(`Δw_h,${j}`)],
-    step.b.map((_, k) => [k, ...[...ofHidden, /** @type {const} */ ("w"), /** @type {const} */ ("delta_w")].map((layer) => figure(step[layer][k]))]), unit);
-  return [h("h3", {}, t.outputLayer), scrolling(t.outputLayer, outputs), h("h3", {}, t.hiddenUnits(step.b.length)), scrolling(t.hiddenLayer, hidden)];
+  /** @param {Layer[]} layers @returns {[symbol: string, values: number[]][]} */
+  const columns = (...layers) => layers.map((layer) => [SYMBOLS[layer], step[layer]]);
+  const outputs = columns("beta", "theta", "y_hat", "y", "g", "delta_theta", "y_hat_after");
+  outputs.push([`w_${unit},j`, step.routes.map(({ w }) => w)]);
+  const hidden = columns("alpha", "gamma", "b", "e", "delta_gamma");
+  hidden.push([`w_h,${j}`, step.w], [`Δw_h,${j}`, step.delta_w]);
+  /** @param {typeof hidden} shown */
+  const heads = (shown) => shown.map(([symbol]) => math(symbol));
+  /** @param {typeof hidden} shown @param {number} k */
+  const cells = (shown, k) => shown.map(([, values]) => figure(values[k]));
+  return [
+    h("h3", {}, t.outputLayer),
+    scrolling(t.outputLayer,
+      table([math("j"), t.class, ...heads(outputs)], step.classes.map((name, k) => [k, name, ...cells(outputs, k)]), j)),
+    h("h3", {}, t.hiddenUnits(step.b.length)),
+    scrolling(t.hiddenLayer, table([math("h"), ...heads(hidden)], step.b.map((_, k) => [k, ...cells(hidden, k)]), unit)),
+  ];
 }

@@ -1,9 +1,9 @@
 /** The network as Fig. 5.7 draws it, inputs below and outputs above, with the part at work lit. */
 
-import { fill } from "../../dom.js";
-import { largest, svg, svgSymbol } from "./math.js";
+import { fill, svg } from "../../dom.js";
+import { t } from "../../strings/explain.js";
+import { largest, svgSymbol } from "../../widgets/math.js";
 import { SYMBOLS } from "./stages.js";
-import { t } from "./strings.js";
 
 /** @import { Layer, Path, Stage, Step } from "./stages.js" */
 /** @typedef {{x: number, y: number, r: number, index: number}} Unit */

@@ -1,10 +1,10 @@
 /** Applying the step to a copy of the weights, again and again, and the error as it falls. */
 
-import { fill, h } from "../../dom.js";
+import { div, fill, h } from "../../dom.js";
+import { t } from "../../strings/explain.js";
 import { chart } from "../../widgets/chart.js";
-import { button } from "../../widgets/controls.js";
-import { figure, math, prose } from "./math.js";
-import { t } from "./strings.js";
+import { button, field } from "../../widgets/controls.js";
+import { figure, math, prose } from "../../widgets/math.js";
 
 /** @import { Step } from "./stages.js" */
 
@@ -22,24 +22,17 @@ export function learning(most, signal, onChange) {
     },
     onchange: () => (rate.value = String(eta)),
   });
-  /** @param {number} times */
-  const apply = (times) => () => {
-    applied = [...applied, ...Array(times).fill(eta)].slice(0, most.steps);
+  /** @param {number} times 0 goes back to the start */
+  function apply(times) {
+    applied = times ? [...applied, ...Array(times).fill(eta)].slice(0, most.steps) : [];
     onChange();
-  };
-  const once = button(t.apply, apply(1));
-  const often = button("×10", apply(10), { "aria-label": t.applyTen });
-  const undo = button(t.reset, () => {
-    reset();
-    onChange();
-  }, { class: "quiet" });
+  }
+  const once = button(t.apply, () => apply(1));
+  const often = button("×10", () => apply(10), { "aria-label": t.applyTen });
+  const undo = button(t.reset, () => apply(0), { class: "quiet" });
   const status = h("p", { class: "small", role: "status" });
   const curve = chart(t.lossCurve, signal);
   curve.hidden = true;
-
-  function reset() {
-    applied = [];
-  }
 
   /** @param {Step} step */
   function show({ losses, loss_after }) {
@@ -52,13 +45,14 @@ export function learning(most, signal, onChange) {
     once.ariaDisabled = often.ariaDisabled = String(steps >= most.steps);
     if (steps) {
       const xaxis = { title: { text: t.steps }, dtick: steps < 6 ? 1 : undefined };
-      curve.show([{ y: losses, mode: steps < 30 ? "lines+markers" : "lines" }], { xaxis, yaxis: { rangemode: "tozero" } });
+      const mode = steps < 30 ? "lines+markers" : "lines";
+      curve.show([{ y: losses, mode }], { xaxis, yaxis: { rangemode: "tozero" } });
     }
   }
 
   const element = h("section", { class: "card explain-learning", "aria-label": t.learning },
-    h("label", { class: "field inline" }, h("span", {}, t.eta, " ", math("η")), rate),
-    h("div", { class: "row" }, once, often, undo),
+    field([t.eta, " ", math("η")], rate, "inline"),
+    div("row", once, often, undo),
     status, curve);
-  return Object.assign(element, { show, reset, question: () => ({ eta, applied }) });
+  return Object.assign(element, { show, reset: () => (applied = []), question: () => ({ eta, applied }) });
 }

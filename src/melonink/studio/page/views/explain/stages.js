@@ -1,9 +1,9 @@
 /** The thirteen stages of a step: what each shows in the diagram, and the rail that walks through them. */
 
-import { h, onKey } from "../../dom.js";
+import { div, h, onKey } from "../../dom.js";
+import { t } from "../../strings/explain.js";
 import { button } from "../../widgets/controls.js";
-import { math } from "./math.js";
-import { t } from "./strings.js";
+import { math } from "../../widgets/math.js";
 
 /**
  * @typedef {{number: number, text: string, active: boolean}} Line
@@ -15,7 +15,7 @@ import { t } from "./strings.js";
  * @typedef {{i: number, h: number, j: number}} Path
  * @typedef {Record<Layer, number[]> & {
  *   classes: string[], label: string, path: Path, stages: Written[], seen: string, maps: Record<string, string>,
- *   chain_w: Chain, chain_v: Chain, routes: {slope: number, w: number, share: number}[],
+ *   chain_w: Chain, chain_v: Chain, routes: {w: number, share: number}[],
  *   other_losses: Record<"squared" | "cross_entropy", [string, string]>, net_input: Record<string, number>,
  *   losses: number[], loss_before: number, loss_after: number,
  * }} Step the answer of routes/explain.py
@@ -96,7 +96,7 @@ export function rail(signal, onChange) {
   }, signal);
   mark();
 
-  return Object.assign(h("div", { class: "explain-rail" }, phases, h("div", { class: "explain-turn" }, back, next)), {
+  return Object.assign(div("explain-rail", phases, div("explain-turn", back, next)), {
     index: () => index,
     /** @param {Stage["name"]} name */
     open: (name) => go(STAGES.findIndex((stage) => stage.name === name)),

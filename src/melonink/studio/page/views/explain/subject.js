@@ -1,12 +1,12 @@
 /** What the step is taken on: a digit, its target, and the weights to start from. */
 
 import { get } from "../../api.js";
-import { fill, h } from "../../dom.js";
-import { button, field, options, segmented, select } from "../../widgets/controls.js";
+import { div, h } from "../../dom.js";
+import { t } from "../../strings/explain.js";
+import { button, field, segmented, select } from "../../widgets/controls.js";
 import { modelPicker } from "../../widgets/model-picker.js";
 import { pad } from "../../widgets/pad.js";
 import { picture } from "../../widgets/picture.js";
-import { t } from "./strings.js";
 
 /** @import { Step } from "./stages.js" */
 /** @typedef {{label: string, picture: string}} Digit */
@@ -14,7 +14,6 @@ import { t } from "./strings.js";
 const OWN_DIGITS = 5;
 /** Below this error, the numbers of a step are too small to be of interest. */
 const LEARNED = 0.001;
-const BOOK_LAYERS = /^dense:\d+ sigmoid$/;
 
 /** @param {Digit[]} digits @param {AbortSignal} signal @param {() => void} onChange */
 export async function subject(digits, signal, onChange) {
@@ -26,10 +25,7 @@ export async function subject(digits, signal, onChange) {
   let seed = null;
 
   const [picker, gallery] = await Promise.all([
-    modelPicker({
-      signal, key: "explained-model", onChange: () => changed(),
-      accepts: ({ layers }) => BOOK_LAYERS.test(layers.replace(/ ?dropout:\S+/g, "").trim()),
-    }),
+    modelPicker({ signal, key: "explained-model", onChange: changed, accepts: (model) => model.explainable }),
     get("drawings"),
   ]);
   /** @type {Digit[]} */
@@ -40,15 +36,16 @@ export async function subject(digits, signal, onChange) {
     target = null;
     changed();
   } });
-  const tiles = offered.map((digit) => button(picture(digit.picture, ""), () => {
+  const tiles = offered.map((digit) => button(picture(digit.picture), () => {
     picked = digit;
     sheet.clear();
   }, { "aria-label": (own.includes(digit) ? t.ownDigit : t.mnistDigit)(digit.label) }));
-  const targets = select([], "", (label) => {
+  const targets = select([], (label) => {
     target = label;
     changed();
   });
-  const kinds = segmented(t.weights, [["trained", t.trained], ["random", t.random]], "trained", (kind) => start(kind === "random" ? 0 : null));
+  const kinds = segmented(t.weights, [["trained", t.trained], ["random", t.random]], "trained",
+    (kind) => start(kind === "random" ? 0 : null));
   const sure = h("p", { class: "notice small", hidden: true }, t.alreadySure,
     button(t.useRandom, () => {
       const random = kinds.querySelectorAll("input")[1];
@@ -86,25 +83,22 @@ export async function subject(digits, signal, onChange) {
   /** @param {Step} step */
   function show({ classes, label, losses }) {
     sure.hidden = seed !== null || losses[0] > LEARNED;
-    if ([...targets.options].map(({ value }) => value).join("\n") !== classes.join("\n"))
-      fill(targets, options(classes.map((name) => [name, name]), label));
+    targets.offer(classes.map((name) => [name, name]));
     targets.value = label;
   }
 
   mark();
-  const targetField = field(t.target, targets);
-  targetField.classList.add("inline");
   return {
     question, show, note, sure,
-    weights: h("div", { class: "row bottom" }, again, kinds, picker),
+    weights: div("row bottom", again, kinds, picker),
     example: h("section", { class: "card explain-example", "aria-label": t.example },
       sheet,
-      h("div", { class: "stack tight" },
+      div("stack tight",
         shelf(t.orPick, tiles.slice(0, digits.length)),
         own.length > 0 && shelf(t.ownDigits, tiles.slice(digits.length))),
-      targetField),
+      field(t.target, targets, "inline")),
   };
 }
 
 /** @param {string} title @param {HTMLElement[]} tiles */
-const shelf = (title, tiles) => [h("span", { class: "muted small" }, title), h("div", { class: "tiles" }, tiles)];
+const shelf = (title, tiles) => [h("span", { class: "muted small" }, title), div("tiles", tiles)];

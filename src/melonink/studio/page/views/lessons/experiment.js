@@ -1,14 +1,15 @@
 /** One lesson: its runs as they happen, a slider to go back through them, and why their curves part. */
 
 import { listen } from "../../api.js";
-import { fill, h } from "../../dom.js";
+import { div, fill, h } from "../../dom.js";
 import { count, language, percent } from "../../language.js";
+import { t } from "../../strings/lessons.js";
 import { chart } from "../../widgets/chart.js";
-import { button, scrolling } from "../../widgets/controls.js";
+import { button, note } from "../../widgets/controls.js";
+import { figure } from "../../widgets/math.js";
 import { failed } from "../../widgets/states.js";
-import { figure, table } from "../explain/math.js";
+import { scrolling, table } from "../../widgets/table.js";
 import { planes } from "./planes.js";
-import { t } from "./strings.js";
 
 /**
  * @import { Plane, Tiny } from "./planes.js"
@@ -31,10 +32,10 @@ export function experiment(lesson, signal) {
 
   const charts = lesson.measures.map((measure) => chart(t.measures[measure], signal));
   const small = lesson.plane && planes(lesson, lesson.plane);
-  const results = h("div");
+  const results = scrolling(t.results);
   const trouble = h("div", { hidden: true });
   const slider = h("input", { type: "range", max: lesson.epochs, value: 0, oninput: () => show(slider.valueAsNumber) });
-  const passes = h("span", { class: "number" });
+  const passes = note();
   const status = h("span", { class: "tag", role: "status" });
 
   function run() {
@@ -87,17 +88,17 @@ export function experiment(lesson, signal) {
       charts[place].show(traces, { xaxis: { range, title: { text: t.passes } }, yaxis });
     });
 
-    const rows = now.map(({ figures, passes }, turn) => [
-      [lesson.runs[turn].name[language], passes < reached && t.stoppedAt(passes), h("code", {}, lesson.runs[turn].settings)],
-      ...lesson.measures.map((measure) => (isShare(measure) ? percent : figure)(figures[measure])),
+    const rows = lesson.runs.map(({ name, settings }, turn) => [
+      [name[language], now[turn].passes < reached && t.stoppedAt(now[turn].passes), h("code", {}, settings)],
+      ...lesson.measures.map((measure) => (isShare(measure) ? percent : figure)(now[turn].figures[measure])),
     ]);
     fill(results, table([t.run, ...lesson.measures.map((measure) => t.measures[measure])], rows));
   }
 
   run();
   return [
-    h("div", { class: "stack tight" }, h("h2", {}, lesson.title[language]), h("p", { class: "muted" }, lesson.setup[language])),
-    h("div", { class: "row lessons-controls" },
+    div("stack tight", h("h2", {}, lesson.title[language]), h("p", { class: "muted" }, lesson.setup[language])),
+    div("row lessons-controls",
       status,
       h("label", {}, h("span", { class: "unseen" }, t.replay), slider),
       passes,
@@ -107,9 +108,9 @@ export function experiment(lesson, signal) {
       }, { class: "small" })),
     trouble,
     small?.pictures,
-    h("div", { class: "columns" }, charts.map((curves, place) => h("div", {}, h("h3", {}, t.measures[lesson.measures[place]]), curves))),
-    scrolling(t.results, results),
-    h("div", { class: "lessons-why" }, h("h3", {}, t.why), h("p", {}, lesson.why[language])),
+    div("columns", lesson.measures.map((name, place) => h("div", {}, h("h3", {}, t.measures[name]), charts[place]))),
+    results,
+    div("lessons-why", h("h3", {}, t.why), h("p", {}, lesson.why[language])),
     small?.numbers,
   ];
 }

@@ -1,10 +1,11 @@
 /** Networks with two inputs and one output: each one's answer all over the plane, and every number of the first. */
 
-import { fill, h } from "../../dom.js";
+import { div, fill, h, svg } from "../../dom.js";
 import { language } from "../../language.js";
-import { field, scrolling, select } from "../../widgets/controls.js";
-import { figure, math, prose, svg, svgSymbol, table } from "../explain/math.js";
-import { t } from "./strings.js";
+import { t } from "../../strings/lessons.js";
+import { field, note, select } from "../../widgets/controls.js";
+import { figure, math, prose, svgSymbol } from "../../widgets/math.js";
+import { scrolling, table } from "../../widgets/table.js";
 
 /**
  * @import { Lesson } from "./experiment.js"
@@ -22,10 +23,15 @@ export function planes(lesson, plane) {
   /** @type {Tiny[]} */
   let networks = [];
 
-  const maps = lesson.runs.map(({ name }) => svg("svg", { viewBox: `-34 -4 ${SIZE + 38} ${SIZE + 26}`, role: "img", "aria-label": t.plane(name[language]) }));
-  const drawing = svg("svg", { class: "lessons-network", viewBox: "0 0 360 250", role: "img", "aria-label": t.network });
-  const [hidden, output] = [h("div"), h("div")];
-  const points = select(plane.x.map((x, k) => [String(k), `(${x.map((value) => figure(value)).join(", ")}) → ${plane.y[k]}`]), "0", (k) => choose(Number(k)));
+  /** @param {string} viewBox @param {string} description */
+  const canvas = (viewBox, description, kind = "") =>
+    svg("svg", { viewBox, class: kind, role: "img", "aria-label": description });
+  const maps = lesson.runs.map(({ name }) => canvas(`-34 -4 ${SIZE + 38} ${SIZE + 26}`, t.plane(name[language])));
+  const drawing = canvas("0 0 360 250", t.network, "lessons-network");
+  const [hidden, output] = [scrolling(t.hiddenLayer), scrolling(t.outputLayer)];
+  const points = select(plane.x.map((x, k) => [`${k}`, `(${x.map((each) => figure(each)).join(", ")}) → ${plane.y[k]}`]),
+    (k) => choose(Number(k)));
+  const first = lesson.runs[0].name[language];
 
   /** @param {number} k */
   function choose(k) {
@@ -40,27 +46,35 @@ export function planes(lesson, plane) {
     if (!now.length) return;
     const [{ v, w, steps }] = now;
     const step = steps[point];
-    /** @param {string[]} symbols @param {number[][]} rows */
-    const figures = (symbols, rows) => table(symbols.map((symbol) => math(symbol)), rows.map((row) => row.map((value) => figure(value))));
     fill(drawing, wiring(v, w, step));
-    fill(hidden, figures(["h", "α_h", "γ_h", "b_h", "e_h", "Δv_1h", "Δv_2h", "Δγ_h", "Δw_h"], step.b.map((b, k) =>
-      [k + 1, step.alpha[k], step.gamma[k], b, step.e[k], step.delta_v[0][k], step.delta_v[1][k], step.delta_gamma[k], step.delta_w[k][0]])));
-    fill(output, figures(["y", "β", "θ", "ŷ", "E_k", "g", "Δθ"],
-      [[step.y, step.beta, step.theta, step.y_hat, step.loss_before, step.g, step.delta_theta].flat()]));
+    fill(hidden, figures({
+      h: step.b.map((_, k) => k + 1), α_h: step.alpha, γ_h: step.gamma, b_h: step.b, e_h: step.e,
+      Δv_1h: step.delta_v[0], Δv_2h: step.delta_v[1], Δγ_h: step.delta_gamma, Δw_h: step.delta_w.flat(),
+    }));
+    fill(output, figures({
+      y: step.y, β: step.beta, θ: step.theta, ŷ: step.y_hat, E_k: [step.loss_before], g: step.g, Δθ: step.delta_theta,
+    }));
   }
 
   return {
     show,
-    pictures: h("div", { class: "stack tight" },
-      h("div", { class: "lessons-planes" },
+    pictures: div("stack tight",
+      div("lessons-planes",
         maps.map((map, turn) => h("figure", {}, h("h3", {}, lesson.runs[turn].name[language]), map)),
-        h("figure", {}, h("h3", {}, t.weightsOf(lesson.runs[0].name[language])), drawing)),
-      h("p", { class: "muted small" }, prose(t.planeKey))),
-    numbers: h("div", { class: "stack" },
-      h("div", { class: "row spread bottom" }, h("h3", {}, t.everyNumber(lesson.runs[0].name[language])), field(t.point, points)),
-      scrolling(t.hiddenLayer, hidden),
-      scrolling(t.outputLayer, output)),
+        h("figure", {}, h("h3", {}, t.weightsOf(first)), drawing)),
+      note(prose(t.planeKey))),
+    numbers: div("stack",
+      div("row spread bottom", h("h3", {}, t.everyNumber(first)), field(t.point, points)),
+      hidden,
+      output),
   };
+}
+
+/** A table with a column for each symbol. @param {Record<string, number[]>} named */
+function figures(named) {
+  const columns = Object.values(named);
+  const rows = columns[0].map((_, k) => columns.map((column) => figure(column[k])));
+  return table(Object.keys(named).map((symbol) => math(symbol)), rows);
 }
 
 /** @param {Tiny} network @param {Plane} plane @param {number} chosen @param {(k: number) => void} choose */

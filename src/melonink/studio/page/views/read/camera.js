@@ -1,9 +1,9 @@
 /** Taking a picture: with a live view where the browser allows one, and else with the phone's camera app. */
 
-import { h } from "../../dom.js";
+import { div, h } from "../../dom.js";
+import { t } from "../../strings/read.js";
 import { button } from "../../widgets/controls.js";
 import { toast } from "../../widgets/toast.js";
-import { t } from "./strings.js";
 
 /** @param {(files: File[]) => unknown} onFiles @param {AbortSignal} signal */
 export function cameraButton(onFiles, signal) {
@@ -13,7 +13,7 @@ export function cameraButton(onFiles, signal) {
   /** @type {HTMLDialogElement} */
   const dialog = h("dialog", { class: "read-camera", "aria-label": t.camera, onclose: stop },
     video,
-    h("div", { class: "row" }, shutter, button(t.cancel, () => dialog.close())));
+    div("row", shutter, button(t.cancel, () => dialog.close())));
 
   async function open() {
     if (!navigator.mediaDevices) return input.click(); // a phone that comes in over plain HTTP

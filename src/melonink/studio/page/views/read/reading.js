@@ -1,27 +1,27 @@
 /** One reading: its boxes, its text, and the correction of its digits. */
 
 import { post, save } from "../../api.js";
-import { fill, h } from "../../dom.js";
+import { div, fill, h } from "../../dom.js";
 import { count, percent } from "../../language.js";
-import { button, card, checkbox, select } from "../../widgets/controls.js";
+import { t } from "../../strings/read.js";
+import { button, card, checkbox, note } from "../../widgets/controls.js";
+import { copyButton } from "../../widgets/copy.js";
+import { labelButtons } from "../../widgets/labels.js";
 import { picture } from "../../widgets/picture.js";
 import { empty } from "../../widgets/states.js";
 import { toast } from "../../widgets/toast.js";
 import { stagePanel } from "./stage.js";
-import { t } from "./strings.js";
-import { asText, digitsCsv, numbersCsv, written } from "./text.js";
+import { digitsCsv, numbersCsv, written } from "./text.js";
 
 /** @import { Digit } from "./text.js" */
 /** @typedef {keyof typeof t.steps} Step */
 /** @typedef {{digits: Digit[], ignored: number[][], steps: Record<Step, string>, width: number, height: number}} Reading */
 
-const MOST_BUTTONS = 12;
-
 /** @param {Reading} reading @param {string[]} classes */
 export function readingPanel(reading, classes) {
   const { digits } = reading;
   const stage = stagePanel(reading, choose);
-  if (!digits.length) return h("div", { class: "read-result" }, stage, card(t.text, empty(t.nothing)));
+  if (!digits.length) return div("read-result", stage, card(t.text, empty(t.nothing)));
 
   let line = 1;
   for (const digit of digits) digit.line = line += Number(digit.before.includes("\n"));
@@ -50,7 +50,7 @@ export function readingPanel(reading, classes) {
 
   /** @param {Digit[]} some */
   async function keep(some) {
-    const { ids } = await post("read/keep", { digits: some.map(({ label, seen }) => ({ label, picture: seen })) });
+    const { ids } = await post("drawings", { drawings: some.map(({ label, seen }) => ({ label, picture: seen })) });
     some.forEach((digit, index) => (digit.drawing = ids[index]));
     update();
     toast(t.added(count(ids.length)), {
@@ -62,39 +62,28 @@ export function readingPanel(reading, classes) {
     });
   }
 
-  async function copy() {
-    getSelection()?.selectAllChildren(text); // over plain HTTP there is no clipboard, but the text can be copied by hand
-    await navigator.clipboard?.writeText(asText(digits));
-    toast(navigator.clipboard ? t.copied : t.selected);
-  }
-
   function update() {
     const doubts = kept().filter(({ doubtful }) => doubtful).length;
     const { label, confidence, corrected, seen } = digits[chosen];
     stage.update(chosen);
-    fill(text, written(digits).flatMap(([before, digit]) => [before, digit.doubtful ? h("mark", {}, digit.label) : digit.label]));
+    fill(text, written(digits).flatMap(([gap, { label, doubtful }]) => [gap, doubtful ? h("mark", {}, label) : label]));
     summary.textContent = t.summary(kept().length, doubts, reading.ignored.length);
     sample.show(seen);
     fill(verdict, h("strong", {}, label ?? t.notADigit), corrected ? t.corrected : t.sure(percent(confidence)));
-    addCorrected.disabled = !unsaved(true).length;
-    addAll.disabled = !unsaved(false).length;
-    addCorrected.textContent = t.addCorrected(count(unsaved(true).length));
-    addAll.textContent = t.addAll(count(unsaved(false).length));
+    addCorrected.disabled = !corrections().length;
+    addAll.disabled = !unsaved().length;
+    addCorrected.textContent = t.addCorrected(count(corrections().length));
+    addAll.textContent = t.addAll(count(unsaved().length));
   }
 
-  /** @param {boolean} onlyCorrected */
-  const unsaved = (onlyCorrected) => kept().filter(({ drawing, corrected }) => !drawing && (corrected || !onlyCorrected));
-  const addCorrected = button("", () => keep(unsaved(true)), { class: "small" });
-  const addAll = button("", () => keep(unsaved(false)), { class: "small" });
+  const unsaved = () => kept().filter(({ drawing }) => !drawing);
+  const corrections = () => unsaved().filter(({ corrected }) => corrected);
+  const addCorrected = button("", () => keep(corrections()), { class: "small" });
+  const addAll = button("", () => keep(unsaved()), { class: "small" });
   const text = h("pre", { class: "read-text", tabindex: 0 });
   const summary = h("p", { class: "muted small", role: "status" });
-  const sample = picture(null, t.seen, { size: "4rem" });
+  const sample = picture(null, t.seen);
   const verdict = h("p", { class: "read-verdict" });
-  const menu = select(classes.map((label) => [label, label]), "", () => {});
-  menu.ariaLabel = t.correct;
-  const labels = classes.length > MOST_BUTTONS
-    ? [menu, button(t.apply, () => correct(menu.value))]
-    : classes.map((label) => button(label, () => correct(label), { "aria-label": t.thatIs(label) }));
 
   for (const box of stage.boxes) {
     box.onkeydown = (event) => {
@@ -109,21 +98,21 @@ export function readingPanel(reading, classes) {
   }
 
   update();
-  return h("div", { class: "read-result" },
+  return div("read-result",
     stage,
-    h("div", { class: "view" },
+    div("view",
       card(t.text, text, summary,
-        h("div", { class: "row" },
-          button(t.copy, copy, { class: "primary small" }),
+        div("row",
+          copyButton(text, "primary small"),
           button(t.numbersCsv, () => save(numbersCsv(digits), "numbers.csv"), { class: "small" }),
           button(t.digitsCsv, () => save(digitsCsv(digits), "digits.csv"), { class: "small" }))),
       card(t.correct,
-        h("div", { class: "row" }, sample, verdict),
-        h("div", { class: "read-labels" }, labels),
-        h("div", { class: "row spread" },
+        div("row", sample, verdict),
+        div("read-labels", labelButtons(classes, correct)),
+        div("row spread",
           checkbox(t.wholeLine, false, (checked) => (wholeLine = checked)),
           button(t.notADigit, () => correct(null), { class: "quiet small" })),
-        h("p", { class: "muted small" }, t.keys),
+        note(t.keys),
         h("h3", {}, t.addToDrawings),
-        h("div", { class: "row" }, addCorrected, addAll))));
+        div("row", addCorrected, addAll))));
 }

@@ -1,27 +1,24 @@
 /** The photo, or one of the steps from it to the digits, with a box around each digit. */
 
-import { h } from "../../dom.js";
-import { card, checkbox, segmented } from "../../widgets/controls.js";
-import { t } from "./strings.js";
+import { div, h } from "../../dom.js";
+import { t } from "../../strings/read.js";
+import { card, checkbox, note, segmented } from "../../widgets/controls.js";
 
 /** @import { Reading, Step } from "./reading.js" */
-
-let stages = 0;
 
 /** @param {Reading} reading @param {(index: number) => void} onChoose */
 export function stagePanel({ digits, ignored, steps, width, height }, onChoose) {
   /** @param {number[]} box */
-  const place = ([x, y, across, down]) => ({
-    left: `${(100 * x) / width}%`,
-    top: `${(100 * y) / height}%`,
-    width: `${(100 * across) / width}%`,
-    height: `${(100 * down) / height}%`,
-  });
+  const place = ([x, y, across, down]) => {
+    const [left, top, wide, high] = [x / width, y / height, across / width, down / height].map((share) => 100 * share);
+    return `left: ${left}%; top: ${top}%; width: ${wide}%; height: ${high}%`;
+  };
   const boxes = digits.map(({ box }, index) =>
     h("button", { type: "button", class: "read-box", style: place(box), onclick: () => onChoose(index) }, h("span")));
-  const overlay = h("div", {}, ignored.map((box) => h("span", { class: "read-box ignored", style: place(box), title: t.notADigit })), boxes);
+  const marks = ignored.map((box) => h("span", { class: "read-box ignored", style: place(box), title: t.notADigit }));
+  const overlay = h("div", {}, marks, boxes);
   const image = h("img");
-  const caption = h("p", { class: "muted small" });
+  const caption = note();
 
   /** @param {string} name */
   function showStep(name) {
@@ -43,12 +40,10 @@ export function stagePanel({ digits, ignored, steps, width, height }, onChoose) 
   }
 
   const choices = segmented(t.step, Object.entries(t.steps), "photo", showStep);
-  stages += 1; // the photo's stage and the pad's are on the page together
-  for (const input of choices.querySelectorAll("input")) input.name += stages;
   showStep("photo");
   const element = card(t.found,
-    h("div", { class: "read-stage", style: { "--ratio": width / height } }, image, overlay),
-    h("div", { class: "row spread" }, choices, checkbox(t.boxes, true, (shown) => (overlay.hidden = !shown))),
+    h("div", { class: "read-stage", style: `--ratio: ${width / height}` }, image, overlay),
+    div("row spread", choices, checkbox(t.boxes, true, (shown) => (overlay.hidden = !shown))),
     caption);
   return Object.assign(element, { update, boxes });
 }

@@ -30,7 +30,7 @@ export function written(digits) {
 }
 
 /** @param {Digit[]} digits */
-export const asText = (digits) => written(digits).map(([before, { label }]) => before + label).join("");
+const asText = (digits) => written(digits).map(([before, { label }]) => before + label).join("");
 
 /** A row for each line and a cell for each number. @param {Digit[]} digits */
 export const numbersCsv = (digits) => csv(asText(digits).split("\n").map((line) => line.split(" ")));

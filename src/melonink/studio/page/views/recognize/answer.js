@@ -1,10 +1,10 @@
 /** The answer in large type, the picture that the network saw, and the bars. */
 
-import { fill, h } from "../../dom.js";
+import { div, fill, h } from "../../dom.js";
 import { percent } from "../../language.js";
+import { t } from "../../strings/recognize.js";
 import { bars } from "../../widgets/bars.js";
 import { picture } from "../../widgets/picture.js";
-import { t } from "./strings.js";
 
 /**
  * @typedef {object} Answer
@@ -17,16 +17,18 @@ import { t } from "./strings.js";
  */
 
 const MOST_BARS = 12;
+/** An answer that takes this long is waiting for the compiler. */
+const SLOW_MS = 1000;
 
 export function answerPanel() {
   const label = h("p", { class: "recognize-label" });
   const remark = h("p", { class: "recognize-remark" });
-  const seen = picture(null, t.seen, { size: "5.25rem" });
+  const seen = picture(null, t.seen);
   const shares = bars();
   // On a phone the panel is below the fold, so the pad's corner repeats the label.
   const badge = h("span", { class: "recognize-badge", "aria-hidden": "true" });
-  const element = h("div", { class: "recognize-answer" },
-    h("div", { class: "recognize-verdict" },
+  const element = div("recognize-answer",
+    div("recognize-verdict",
       h("div", { role: "status" }, label, remark),
       h("figure", {}, seen, h("figcaption", { class: "muted small" }, t.seen))),
     shares);
@@ -46,7 +48,13 @@ export function answerPanel() {
     shares.show(rows.map((row) => classes[row]), chances && rows.map((row) => chances[row]));
   }
 
-  return Object.assign(element, { show, badge, showWait: () => fill(remark, t.compiling) });
+  /** @param {Promise<Answer>} coming */
+  function waitFor(coming) {
+    const slow = setTimeout(() => fill(remark, t.compiling), SLOW_MS);
+    return coming.finally(() => clearTimeout(slow));
+  }
+
+  return Object.assign(element, { show, badge, waitFor });
 }
 
 /** @param {Answer | null} answer */

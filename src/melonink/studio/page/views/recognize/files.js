@@ -1,11 +1,11 @@
 /** The answers for dropped files. Choosing one shows it as if it had been drawn. */
 
 import { upload } from "../../api.js";
-import { fill, h } from "../../dom.js";
+import { div, fill, h } from "../../dom.js";
 import { count } from "../../language.js";
-import { button, notices } from "../../widgets/controls.js";
+import { t } from "../../strings/recognize.js";
+import { button, note, notices } from "../../widgets/controls.js";
 import { picture } from "../../widgets/picture.js";
-import { t } from "./strings.js";
 
 /** @import { Answer } from "./answer.js" */
 
@@ -23,14 +23,14 @@ export function filesPanel(model, onChoose) {
     shown = files;
     element.hidden = total === 1 && !warnings.length && !several;
     fill(element,
-      h("div", { class: "row spread" },
+      div("row spread",
         h("h2", {}, t.answers(count(total))),
         button(t.close, () => (element.hidden = true), { class: "quiet small" })),
       several && h("p", { class: "notice warning" }, t.several, " ", h("a", { href: "#read" }, t.openRead)),
       notices(warnings),
       h("ul", { class: "tiles" }, answers.map(({ seen, source, label }) =>
         h("li", {}, button([picture(seen, source), label ?? "?"], () => onChoose(seen), { title: source })))),
-      total > answers.length && h("p", { class: "muted small" }, t.firstOnly(answers.length)));
+      total > answers.length && note(t.firstOnly(answers.length)));
     if (!several) onChoose(answers[0].seen);
   }
 

@@ -1,14 +1,16 @@
 /** Inside the model: the pixels that decide, what each stage puts out, and the first layer's weights. */
 
 import { get, latest, post } from "../../api.js";
-import { fill, h } from "../../dom.js";
+import { div, fill, h } from "../../dom.js";
+import { t } from "../../strings/recognize.js";
+import { note } from "../../widgets/controls.js";
 import { maps } from "../../widgets/maps.js";
 import { picture } from "../../widgets/picture.js";
 import { empty, loading } from "../../widgets/states.js";
-import { t } from "./strings.js";
 
+/** @import { Child } from "../../dom.js" */
 /** @import { Strip } from "../../widgets/maps.js" */
-/** @typedef {Strip & {layers: string[], shape: number[]}} Stage */
+/** @typedef {Strip & {name: string, shape: number[]}} Stage */
 /** @typedef {{label: string, pro: string, contra: string}} Evidence */
 
 /** Between two looks the processor is left to the pen and its answer. */
@@ -16,7 +18,7 @@ const REST_MS = 300;
 
 /** @param {AbortSignal} signal */
 export function insidePanel(signal) {
-  const body = h("div", { class: "stack" });
+  const body = div("stack");
   const element = h("section", { class: "card recognize-inside" }, h("h2", {}, t.inside), body);
   /** @type {{model: string, picture: string | null}} */
   let question = { model: "", picture: null };
@@ -57,7 +59,7 @@ export function insidePanel(signal) {
  */
 async function build(model, stages, signal) {
   const evidence = [t.theAnswer, t.theRunnerUp].map(evidencePair);
-  const outputs = stages.map(({ layers, shape }) => maps(layers.join(" "), signal, shape.length > 1 ? 2.3 : 0.8));
+  const outputs = stages.map(({ name, shape }) => maps(name, signal, shape.length > 1 ? 2.3 : 0.8));
   const weights = maps(t.filters, signal, 2.3);
   /** @type {Strip} */
   const filters = await get("recognize/filters", { model });
@@ -65,10 +67,10 @@ async function build(model, stages, signal) {
 
   const parts = [
     h("h3", {}, t.evidence),
-    h("div", { class: "recognize-evidence" }, evidence),
+    div("recognize-evidence", evidence),
     h("h3", {}, t.activations),
     ...stages.map((stage, index) => captioned(
-      [h("code", {}, stage.layers.join(" → ")), index === stages.length - 1 && ` · ${t.scores}`],
+      [h("code", {}, stage.name), index === stages.length - 1 && ` · ${t.scores}`],
       stage.shape.length > 1 ? t.featureMaps(stage.total, stage.shape.slice(1).join("×")) : t.units(stage.total),
       stage,
       outputs[index])),
@@ -84,7 +86,7 @@ async function build(model, stages, signal) {
   return { model, parts, show };
 }
 
-/** @param {import("../../dom.js").Child} title @param {string} size @param {Strip} strip @param {HTMLElement} canvas */
+/** @param {Child} title @param {string} size @param {Strip} strip @param {HTMLElement} canvas */
 const captioned = (title, size, { count, total }, canvas) =>
   h("figure", { class: "stack tight" },
     h("figcaption", { class: "row spread muted small" },
@@ -95,11 +97,10 @@ const captioned = (title, size, { count, total }, canvas) =>
 /** The ink that speaks for a class and against it, apart, so that it does not take colour to tell them.
  * @param {string} role */
 function evidencePair(role) {
-  const sides = [0, 1].map(() => ({ ink: picture(null, ""), map: picture(null, "", { signed: true }), text: h("figcaption") }));
-  const element = h("div", { class: "stack tight" },
-    h("p", { class: "muted small" }, role),
-    h("div", { class: "recognize-pair" },
-      sides.map(({ ink, map, text }) => h("figure", {}, h("div", {}, ink, map), text))));
+  const sides = [0, 1].map(() => ({ ink: picture(null), map: picture(null, "", "signed"), text: h("figcaption") }));
+  const element = div("stack tight",
+    note(role),
+    div("recognize-pair", sides.map(({ ink, map, text }) => h("figure", {}, h("div", {}, ink, map), text))));
 
   /** @param {string} seen @param {Evidence} evidence */
   function show(seen, { label, pro, contra }) {

@@ -1,8 +1,8 @@
 /** Loss and accuracy by epoch, side by side, for one run or for several. */
 
-import { h } from "../../dom.js";
+import { div, h } from "../../dom.js";
+import { t } from "../../strings/train.js";
 import { chart } from "../../widgets/chart.js";
-import { t } from "./strings.js";
 
 /** @typedef {{epoch: number[], loss: number[], accuracy: number[]}} Curve */
 /** @typedef {{training: Curve, validation: Curve}} Curves */
@@ -14,8 +14,8 @@ const WITHOUT_DATA = { loss: [-2, 0], accuracy: [0, 1] };
 export function curveCharts(signal) {
   const figures = /** @type {const} */ (["loss", "accuracy"]);
   const charts = figures.map((figure) => chart(t.byEpoch(t[figure]), signal));
-  const element = h("div", { class: "columns train-curves" },
-    figures.map((figure, index) => h("div", { class: "stack tight" }, h("h3", {}, t[figure]), charts[index])));
+  const element = div("columns train-curves",
+    figures.map((figure, index) => div("stack tight", h("h3", {}, t[figure]), charts[index])));
 
   /** @param {Line[]} lines @param {number} [epochs] where the axis ends, so that it stands still during a run */
   function show(lines, epochs) {

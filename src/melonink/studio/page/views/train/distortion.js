@@ -1,10 +1,10 @@
 /** How strongly training distorts its pictures, with examples from the chosen data. */
 
 import { latest, post } from "../../api.js";
-import { fill, h } from "../../dom.js";
-import { button, field } from "../../widgets/controls.js";
+import { div, fill, h } from "../../dom.js";
+import { t } from "../../strings/train.js";
+import { button, field, note } from "../../widgets/controls.js";
 import { picture } from "../../widgets/picture.js";
-import { t } from "./strings.js";
 
 /** @import { Change, Recipe } from "./form.js" */
 
@@ -22,15 +22,15 @@ export function distortionPreview(change) {
     const pictures = samples.slice(0, ROWS);
     /** @type {{rows: string[][]}} */
     const { rows } = await post("setup/augment", { pictures, strength: slider.valueAsNumber });
-    fill(grid, rows.flatMap((row, index) => [pictures[index], ...row].map((source) => picture(source, ""))));
+    fill(grid, rows.flatMap((row, index) => [pictures[index], ...row].map((source) => picture(source))));
   });
 
   const element = h("details", { ontoggle: () => draw() },
     h("summary", {}, t.settings.augment, figure),
-    h("div", { class: "stack tight" },
+    div("stack tight",
       field(t.strength, slider),
       grid,
-      h("p", { class: "muted small" }, t.distorted, " ", button(t.again, draw, { class: "link" }))));
+      note(t.distorted, " ", button(t.again, draw, { class: "link" }))));
 
   /** @param {Recipe} recipe @param {string[]} pictures */
   function show({ augment }, pictures) {

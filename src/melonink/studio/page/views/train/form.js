@@ -1,16 +1,19 @@
 /** The description of the next run. It holds one recipe, and every part of it shows and changes that. */
 
 import { get, post } from "../../api.js";
-import { h, remembered } from "../../dom.js";
-import { button, field, select } from "../../widgets/controls.js";
+import { div, h, remembered } from "../../dom.js";
+import { t } from "../../strings/train.js";
+import { button, field, note, select } from "../../widgets/controls.js";
 import { distortionPreview } from "./distortion.js";
 import { layerEditor } from "./layers.js";
 import { settingFields } from "./settings.js";
 import { dataSource } from "./source.js";
-import { t } from "./strings.js";
 
 /** @typedef {Record<string, any>} Recipe the fields of the library's `Recipe` */
 /** @typedef {(settings: Recipe) => void} Change */
+
+/** How many settings differ. @param {Recipe} one @param {Recipe} other */
+const distance = (one, other) => Object.keys(one).filter((name) => String(one[name]) !== String(other[name])).length;
 
 /** @param {AbortSignal} signal @param {() => void} onStart */
 export async function runForm(signal, onStart) {
@@ -33,10 +36,9 @@ export async function runForm(signal, onStart) {
 
   function show() {
     const { preset, recipe } = state;
-    const changed = Object.keys(recipe).some((name) => String(recipe[name]) !== String(presets[preset][name]));
     menu.value = preset;
     about.textContent = t.presets[preset] ?? "";
-    reset.hidden = !changed;
+    reset.hidden = !distance(recipe, presets[preset]);
     settings.show(recipe, source.found()?.count ?? Infinity);
     layers.show(recipe, source.found()?.classes ?? 10);
     distortion.show(recipe, source.found()?.samples ?? []);
@@ -50,7 +52,7 @@ export async function runForm(signal, onStart) {
   }
 
   const source = dataSource(signal, (found) => (found && !state.touched ? choose(found.preset, false) : show()));
-  const menu = select(Object.keys(presets).map((name) => [name, name]), state.preset, choose);
+  const menu = select(Object.keys(presets).map((name) => [name, name]), choose);
   const about = h("span");
   const reset = button(t.reset, () => choose(state.preset), { class: "link" });
   const settings = settingFields(choices, change);
@@ -61,17 +63,15 @@ export async function runForm(signal, onStart) {
     button(t.startPaused, () => start(true)));
   const element = h("section", { class: "card train-form", "aria-label": t.form },
     source,
-    h("div", { class: "stack tight" }, field(t.preset, menu), h("p", { class: "muted small" }, about, " ", reset)),
+    div("stack tight", field(t.preset, menu), note(about, " ", reset)),
     settings.main,
     starters,
-    h("div", { class: "folds" }, layers, distortion, settings.more));
+    div("folds", layers, distortion, settings.more));
   show();
 
   /** Take over a kept run's settings. @param {string[]} data @param {Recipe} recipe */
   function adopt(data, recipe) {
-    const distance = (/** @type {string} */ name) =>
-      Object.keys(recipe).filter((key) => String(recipe[key]) !== String(presets[name][key])).length;
-    state.preset = Object.keys(presets).reduce((best, name) => (distance(name) < distance(best) ? name : best));
+    [state.preset] = Object.keys(presets).sort((a, b) => distance(recipe, presets[a]) - distance(recipe, presets[b]));
     change(recipe);
     source.adopt(data);
     element.scrollIntoView();

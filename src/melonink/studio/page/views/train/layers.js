@@ -1,11 +1,11 @@
 /** The layer editor: a row for each hidden layer, with the shape that comes out of it and its parameters. */
 
 import { latest, post } from "../../api.js";
-import { fill, h, showValue } from "../../dom.js";
+import { div, fill, h, showValue } from "../../dom.js";
 import { count } from "../../language.js";
+import { t } from "../../strings/train.js";
 import { button, checkbox, field } from "../../widgets/controls.js";
 import { specOf, wordsOf } from "./spec.js";
-import { t } from "./strings.js";
 
 /** @import { Change, Recipe } from "./form.js" */
 /** @import { Word } from "./spec.js" */
@@ -69,7 +69,7 @@ export function layerEditor(change) {
     }, named(t.remove));
     const item = h("li", {},
       h("div", {}, h("code", {}, kind), !padding && inputs), figures, up, remove,
-      padding && h("div", { class: "row" }, inputs.map((input) => field(input.title, input)), padding));
+      padding && div("row", inputs.map((input) => field(input.title, input)), padding));
 
     /** @param {Word} word */
     function show(word) {
@@ -97,12 +97,12 @@ export function layerEditor(change) {
   const text = h("input", { class: "code", spellcheck: "false", autocapitalize: "off", oninput: () => edit(text.value) });
   const element = h("details", {},
     h("summary", {}, t.layers, total),
-    h("div", { class: "stack" },
+    div("stack",
       list,
       fault,
       h("div", { class: "field", role: "group", "aria-label": t.addLayer },
         h("span", {}, t.addLayer),
-        h("div", { class: "row train-kinds" }, Object.keys(KINDS).map((kind) => button(kind, () => add(kind), { class: "small code", title: t.kinds[kind] })))),
+        div("row train-kinds", Object.keys(KINDS).map((kind) => button(kind, () => add(kind), { class: "small code", title: t.kinds[kind] })))),
       field(t.asText, text)));
 
   /** @param {Recipe} recipe @param {number} classes */

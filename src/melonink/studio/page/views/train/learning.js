@@ -1,10 +1,11 @@
 /** What the network is doing right now: its latest examples, its first weights, and the size of its gradients. */
 
-import { fill, h } from "../../dom.js";
+import { div, fill, h } from "../../dom.js";
+import { t } from "../../strings/train.js";
 import { bars } from "../../widgets/bars.js";
+import { note } from "../../widgets/controls.js";
 import { maps } from "../../widgets/maps.js";
 import { picture } from "../../widgets/picture.js";
-import { t } from "./strings.js";
 
 /**
  * @typedef {object} Learning
@@ -21,16 +22,17 @@ export function learningPanel(signal) {
   const examples = h("ul", { class: "tiles train-examples" });
   const weights = maps(t.weights, signal, 2.3);
   const gradients = bars(t.gradients);
-  const element = h("div", { class: "stack train-learning" },
+  const element = div("stack train-learning",
     part(t.examples, t.examplesNote, examples),
-    h("div", { class: "columns" }, part(t.weights, t.weightsNote, weights), part(t.gradients, t.gradientsNote, gradients)));
+    div("columns", part(t.weights, t.weightsNote, weights), part(t.gradients, t.gradientsNote, gradients)));
 
   /** @param {Learning} [learning] */
   function show(learning) {
     element.hidden = !learning;
     if (!learning) return;
     fill(examples, learning.examples.map(({ picture: source, label, answer }) =>
-      h("li", { class: answer !== label && "wrong" }, picture(source, ""), `${label ?? "?"} ${answer === label ? "=" : "≠"} ${answer ?? "?"}`)));
+      h("li", { class: answer !== label && "wrong" },
+        picture(source), `${label ?? "?"} ${answer === label ? "=" : "≠"} ${answer ?? "?"}`)));
     weights.show(learning.filters);
     const sizes = learning.gradients.map(({ size }) => size);
     gradients.show(
@@ -42,6 +44,5 @@ export function learningPanel(signal) {
   return Object.assign(element, { show });
 }
 
-/** @param {string} title @param {string} note @param {HTMLElement} content */
-const part = (title, note, content) =>
-  h("div", { class: "stack tight" }, h("h3", {}, title), content, h("p", { class: "muted small" }, note));
+/** @param {string} title @param {string} remark @param {HTMLElement} content */
+const part = (title, remark, content) => div("stack tight", h("h3", {}, title), content, note(remark));

@@ -1,14 +1,14 @@
 /** The run in progress, or the last one. It lives in the server, and each frame that arrives is all of it. */
 
 import { download, get, listen, post } from "../../api.js";
-import { fill, h } from "../../dom.js";
+import { div, fill, h } from "../../dom.js";
 import { count, inOwnWords, percent } from "../../language.js";
-import { command } from "../../widgets/command.js";
-import { button } from "../../widgets/controls.js";
-import { chooseModel, isBookNetwork } from "../../widgets/model-picker.js";
+import { t } from "../../strings/train.js";
+import { button, note, notices } from "../../widgets/controls.js";
+import { chooseModel } from "../../widgets/model-picker.js";
+import { command } from "./command.js";
 import { curveCharts } from "./curves.js";
 import { learningPanel } from "./learning.js";
-import { t } from "./strings.js";
 
 /**
  * @typedef {object} Frame
@@ -20,7 +20,7 @@ import { t } from "./strings.js";
  * @property {import("./curves.js").Curves} [curves]
  * @property {Progress} [progress]
  *
- * @typedef {Record<"step" | "steps" | "epoch" | "epochs" | "seconds", number> & {layers: string}} Position
+ * @typedef {Record<"step" | "steps" | "epoch" | "epochs" | "seconds", number> & {explainable: boolean}} Position
  * @typedef {Position & import("./learning.js").Learning} Progress
  */
 
@@ -35,24 +35,25 @@ export function monitor(signal, onState) {
 
   async function trainOn() {
     const { id, data, recipe } = await get("runs/one", { id: frame?.savedAs });
-    await post("train/start", { data, recipe: { ...recipe, epochs: MORE_EPOCHS }, name: id.replace(/-\d+$/, ""), start: id });
+    const name = id.replace(/-\d+$/, "");
+    await post("train/start", { data, recipe: { ...recipe, epochs: MORE_EPOCHS }, name, start: id });
   }
 
   const title = h("h2", { tabindex: -1 });
-  const remark = h("p", { class: "muted small" });
+  const remark = note();
   const pause = button("", () => steer(frame?.state === "paused" ? "resume" : "pause"));
-  const steering = h("div", { class: "row" }, pause, button(t.step, () => steer("step")), button(t.stop, () => steer("stop")));
-  const explain = h("a", { class: "button", href: "#explain", onclick: () => chooseModel(frame?.savedAs ?? "", "explained-model") }, t.explain);
-  const afterwards = h("div", { class: "row" },
-    explain,
-    button(t.moreEpochs(MORE_EPOCHS), trainOn),
-    h("a", { class: "button primary", href: "#recognize", onclick: () => chooseModel(frame?.savedAs ?? "") }, t.tryIt));
+  const steering = div("row", pause, button(t.step, () => steer("step")), button(t.stop, () => steer("stop")));
+  /** @param {string} key */
+  const takeAlong = (key) => () => chooseModel(frame?.savedAs ?? "", key);
+  const explain = h("a", { class: "button", href: "#explain", onclick: takeAlong("explained-model") }, t.explain);
+  const tryIt = h("a", { class: "button primary", href: "#recognize", onclick: takeAlong("model") }, t.tryIt);
+  const afterwards = div("row", explain, button(t.moreEpochs(MORE_EPOCHS), trainOn), tryIt);
   const rescue = button(t.rescue, () => download("train/model", {}, "unsaved.safetensors"));
   const bar = h("progress", { "aria-label": t.progress });
-  const [figures, messages] = [h("dl", { class: "train-stats" }), h("div", { class: "stack tight" })];
-  const [charts, learning, repeat] = [curveCharts(signal), learningPanel(signal), command(t.repeat)];
+  const [figures, messages] = [h("dl", { class: "train-stats" }), div("stack tight")];
+  const [charts, learning, repeat] = [curveCharts(signal), learningPanel(signal), h("div")];
   const element = h("section", { class: "card train-monitor" },
-    h("div", { class: "row spread" }, h("div", { role: "status" }, title, remark), steering, afterwards, rescue),
+    div("row spread", h("div", { role: "status" }, title, remark), steering, afterwards, rescue),
     bar, messages, figures, charts, learning, repeat);
 
   /** @param {Frame} next */
@@ -65,13 +66,13 @@ export function monitor(signal, onState) {
     fill(figures, stats(next).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value || "–"))));
     learning.show(progress);
     charts.show(curves ? [
-      { curve: curves.training, name: t.training, series: 0, mode: curves.training.epoch.length > 1 ? "lines" : "markers" },
-      { curve: curves.validation, name: t.validation, series: 1, mode: "lines+markers" },
+      { curve: curves.training, name: t.training, mode: curves.training.epoch.length > 1 ? "lines" : "markers" },
+      { curve: curves.validation, name: t.validation, mode: "lines+markers" },
     ] : [], progress?.epochs ?? 1);
   }
 
   /** @param {Frame} next */
-  function showState({ state, savedAs, notes = [], error, progress, command }) {
+  function showState({ state, savedAs, notes = [], error, progress, command: line }) {
     const active = state === "preparing" || state === "running" || state === "paused";
     const hadFocus = element.contains(document.activeElement);
     title.textContent = t.states[state];
@@ -79,13 +80,11 @@ export function monitor(signal, onState) {
     pause.textContent = state === "paused" ? t.resume : t.pause;
     steering.hidden = !active;
     afterwards.hidden = !savedAs;
-    explain.hidden = !isBookNetwork(progress?.layers ?? "");
+    explain.hidden = !progress?.explainable;
     rescue.hidden = !(error && progress);
     if (hadFocus && !document.activeElement?.checkVisibility()) title.focus();
-    fill(messages,
-      error && h("p", { class: "notice bad", role: "alert" }, inOwnWords(error)),
-      notes.map((note) => h("p", { class: "notice" }, inOwnWords(note))));
-    repeat.show(command);
+    fill(messages, error && h("p", { class: "notice bad", role: "alert" }, inOwnWords(error)), notices(notes, ""));
+    fill(repeat, line && command(t.repeat, line));
     onState(active);
   }
 

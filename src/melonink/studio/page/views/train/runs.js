@@ -1,16 +1,20 @@
 /** The runs that were kept. Those chosen are drawn over each other, beside the settings in which they differ. */
 
-import { get, latest } from "../../api.js";
-import { fill, h, remembered } from "../../dom.js";
+import { get, latest, watch } from "../../api.js";
+import { div, fill, h, remembered } from "../../dom.js";
 import { percent } from "../../language.js";
-import { command } from "../../widgets/command.js";
-import { button, card, checkbox, notices, scrolling } from "../../widgets/controls.js";
+import { t } from "../../strings/train.js";
+import { button, card, checkbox, note, notices } from "../../widgets/controls.js";
+import { scrolling, table } from "../../widgets/table.js";
+import { command } from "./command.js";
 import { curveCharts } from "./curves.js";
-import { t } from "./strings.js";
 
-/** @import { Recipe } from "./form.js" */
-/** @typedef {{id: string, accuracy: number | null, epochs: number, data: string[], stopped: boolean, seconds: number}} Listed */
-/** @typedef {{id: string, data: string[], recipe: Recipe, start: string | null, command: string, curves: import("./curves.js").Curves}} Run */
+/**
+ * @import { Curves } from "./curves.js"
+ * @import { Recipe } from "./form.js"
+ * @typedef {{id: string, data: string[], epochs: number, accuracy: number | null, stopped: boolean, seconds: number}} Listed
+ * @typedef {{id: string, data: string[], recipe: Recipe, start: string | null, command: string, curves: Curves}} Run
+ */
 
 /** As many as the chart has colours and dashes. */
 const MOST_COMPARED = 6;
@@ -20,33 +24,28 @@ export function keptRuns(signal, onAdopt) {
   const state = remembered("train-compared", { ids: /** @type {string[]} */ ([]) });
   /** @type {Map<string, ReturnType<typeof checkbox>>} */
   const boxes = new Map();
-  let shown = "";
-  const [list, details, charts] = [h("div", { class: "stack tight train-runs" }), h("div", { class: "stack" }), curveCharts(signal)];
-  const comparison = h("div", { class: "stack", hidden: true }, charts, h("p", { class: "muted small" }, t.overlayNote), details);
+  const [list, details, charts] = [div("stack tight train-runs"), div("stack"), curveCharts(signal)];
+  const comparison = h("div", { class: "stack", hidden: true }, charts, note(t.overlayNote), details);
 
-  const refresh = latest(async () => {
-    /** @type {{runs: Listed[], damaged: string[]}} */
-    const found = await get("runs");
-    if (shown === (shown = JSON.stringify(found))) return;
+  const refresh = watch(() => get("runs"), show, signal);
+
+  /** @param {{runs: Listed[], damaged: string[]}} found */
+  function show({ runs, damaged }) {
     boxes.clear();
     const titles = [t.run, t.data, t.settings.epochs, t.validation, t.time];
     fill(list,
-      notices(found.damaged),
-      h("p", { class: "muted small" }, found.runs.length ? t.chooseRuns : t.noRuns),
-      found.runs.length > 0 && scrolling(t.runs, h("table", {},
-        h("thead", {}, h("tr", {}, titles.map((title, index) => h("th", { class: index > 1 && "number" }, title)))),
-        h("tbody", {}, found.runs.map(row)))));
-    await choose(state.ids.filter((id) => boxes.has(id)));
-  });
+      notices(damaged),
+      note(runs.length ? t.chooseRuns : t.noRuns),
+      runs.length > 0 && scrolling(t.runs, table(titles, runs.map(row))));
+    return choose(state.ids.filter((id) => boxes.has(id)));
+  }
 
   /** @param {Listed} run */
   function row({ id, accuracy, epochs, data, stopped, seconds }) {
-    const box = checkbox(id, false, (on) => choose(on ? [...state.ids, id] : state.ids.filter((other) => other !== id)));
+    const box = checkbox(id, false, (on) => choose(on ? [...state.ids, id] : state.ids.filter((each) => each !== id)));
     boxes.set(id, box);
-    return h("tr", {},
-      h("td", {}, box, " ", stopped && h("span", { class: "tag" }, t.states.stopped)),
-      h("td", {}, dataName(data)),
-      [epochs, accuracy === null ? "–" : percent(accuracy), t.duration(seconds)].map((figure) => h("td", { class: "number" }, figure)));
+    const name = [box, " ", stopped && h("span", { class: "tag" }, t.states.stopped)];
+    return [name, dataName(data), epochs, accuracy === null ? "–" : percent(accuracy), t.duration(seconds)];
   }
 
   /** @param {string[]} ids */
@@ -61,34 +60,31 @@ export function keptRuns(signal, onAdopt) {
     const runs = await Promise.all(state.ids.map((id) => get("runs/one", { id })));
     comparison.hidden = !runs.length;
     fill(details, runs.length > 1 && differences(runs), runs.map((run) => {
-      const repeat = command(t.repeatRun(run.id), button(t.adopt, () => onAdopt(run.data, run.recipe), { class: "quiet small" }));
-      repeat.show(run.command);
-      return repeat;
+      const adopt = button(t.adopt, () => onAdopt(run.data, run.recipe), { class: "quiet small" });
+      return command(t.repeatRun(run.id), run.command, adopt);
     }));
     await charts.show(runs.flatMap(({ id, curves }, series) => [
       { curve: curves.training, name: id, series },
-      { curve: curves.validation, name: id, series, mode: "markers", marker: { symbol: series, size: 8 }, showlegend: false },
+      { curve: curves.validation, name: id, series, mode: "markers", marker: { symbol: series, size: 8 },
+        showlegend: false },
     ]));
   });
 
-  for (const type of ["workspacechange", "reconnect"]) addEventListener(type, refresh, { signal });
   return Object.assign(card(t.runs, list, comparison), { refresh });
 }
 
 /** @param {string[]} data */
-const dataName = (data) => data.map((source) => t.sources[source] ?? source.split(/[\\/]/).findLast(Boolean)).join(" + ");
+const dataName = (data) =>
+  data.map((source) => t.sources[source] ?? source.split(/[\\/]/).findLast(Boolean)).join(" + ");
 
 /** @param {Run[]} runs */
 function differences(runs) {
   /** @type {Recipe[]} */
-  const settings = runs.map(({ data, start, recipe }) => ({ data, start, ...recipe }));
-  const names = Object.keys(settings[0]).filter((name) => new Set(settings.map((each) => String(each[name]))).size > 1);
-  if (!names.length) return h("p", { class: "notice" }, t.sameSettings);
-  /** @param {string} name @param {any} value */
-  const written = (name, value) => (name === "data" ? dataName(value) : (t.values[value] ?? ([value].flat().join(", ") || "–")));
-  return scrolling(t.differences, h("table", {},
-    h("thead", {}, h("tr", {}, [t.differences, ...runs.map(({ id }) => id)].map((title) => h("th", {}, title)))),
-    h("tbody", {}, names.map((name) => h("tr", {},
-      h("th", { scope: "row" }, t.settings[name] ?? name),
-      settings.map((each) => h("td", {}, written(name, each[name]))))))));
+  const settings = runs.map(({ data, start, recipe }) => ({ data: data.map((source) => t.sources[source] ?? source), start, ...recipe }));
+  const written = (/** @type {any} */ value) => t.values[value] ?? ([value].flat().join(", ") || "–");
+  const rows = Object.keys(settings[0])
+    .filter((name) => new Set(settings.map((each) => String(each[name]))).size > 1)
+    .map((name) => [t.settings[name] ?? name, ...settings.map((each) => written(each[name]))]);
+  if (!rows.length) return h("p", { class: "notice" }, t.sameSettings);
+  return scrolling(t.differences, table([t.differences, ...runs.map(({ id }) => id)], rows));
 }

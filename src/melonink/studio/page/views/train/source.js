@@ -1,12 +1,12 @@
 /** What to train on, with a look at it before any time is spent. */
 
-import { ApiError, post, upload } from "../../api.js";
-import { fill, h, remembered } from "../../dom.js";
+import { post, upload } from "../../api.js";
+import { div, fill, h, remembered } from "../../dom.js";
 import { count } from "../../language.js";
-import { field, notices, segmented } from "../../widgets/controls.js";
+import { t } from "../../strings/train.js";
+import { field, note, notices, segmented } from "../../widgets/controls.js";
 import { fileDrop } from "../../widgets/drop.js";
 import { picture } from "../../widgets/picture.js";
-import { t } from "./strings.js";
 
 /** @typedef {{count: number, classes: number, samples: string[], warnings: string[], preset: string}} Found */
 
@@ -29,7 +29,7 @@ export function dataSource(signal, onFound) {
   const path = h("input", { spellcheck: "false", placeholder: t.pathExample, onchange: () => use("path", path.value) });
   /** @param {File[]} files */
   const onFiles = async (files) => use("path", (await upload("setup/files", files)).path);
-  const own = h("div", { class: "stack tight" }, field(t.path, path), fileDrop({ signal, hint: t.drop, onFiles, many: true }));
+  const own = div("stack tight", field(t.path, path), fileDrop({ signal, hint: t.drop, onFiles, many: true }));
   const summary = h("div", { class: "stack tight train-summary", role: "status" });
 
   /** @param {string} kind */
@@ -44,13 +44,13 @@ export function dataSource(signal, onFound) {
   async function look() {
     const asked = data();
     if (!asked[0]) return void fill(summary);
-    const waiting = h("p", { class: "muted small" }, t.looking);
+    const waiting = note(t.looking);
     fill(summary, waiting);
-    /** @type {Found | ApiError} */
-    const answer = await post("setup/data", { data: asked }).catch((error) => error);
+    /** @type {Found | Error} */
+    const answer = await post("setup/data", { sources: asked }).catch((error) => error);
     if (waiting.parentNode !== summary) return; // other data was chosen meanwhile
     found = answer instanceof Error ? undefined : answer;
-    fill(summary, answer instanceof Error ? notices([answer.message]) : described(answer));
+    fill(summary, answer instanceof Error ? h("p", { class: "notice warning" }, answer.message) : described(answer));
     onFound(found);
   }
 
@@ -68,13 +68,13 @@ export function dataSource(signal, onFound) {
 
   use(state.kind);
   addEventListener("reconnect", () => use(state.kind), { signal });
-  const element = h("div", { class: "stack tight" }, h("div", { class: "field" }, h("span", {}, t.data), kinds), own, summary);
+  const element = div("stack tight", div("field", h("span", {}, t.data), kinds), own, summary);
   return Object.assign(element, { chosen, adopt, found: () => found });
 }
 
 /** @param {Found} found */
 const described = (found) => [
-  h("div", { class: "train-samples" }, found.samples.map((sample) => picture(sample, ""))),
-  h("p", { class: "muted small" }, t.found(count(found.count), found.classes)),
+  div("train-samples", found.samples.map((sample) => picture(sample))),
+  note(t.found(count(found.count), found.classes)),
   ...notices(found.warnings),
 ];

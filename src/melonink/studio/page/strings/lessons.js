@@ -1,5 +1,8 @@
 /** Each lesson's own words are in its file, in lessons/catalog. */
-export default {
+
+import { translated } from "../language.js";
+
+const en = {
   title: "Lessons",
   lead: "Runs that differ in one thing, trained on your computer as you watch.",
   list: "Lesson",
@@ -39,3 +42,47 @@ export default {
   hiddenLayer: "Hidden layer",
   outputLayer: "Output layer",
 };
+
+/** @type {typeof en} */
+const zh = {
+  title: "对比实验",
+  lead: "几次训练只有一处不同，就在你的电脑上当场运行。",
+  list: "实验",
+  topics: {
+    small: "小到一目了然",
+    descent: "梯度下降",
+    generalizing: "泛化",
+    mistakes: "两个易犯的错误",
+  },
+  measures: {
+    training_loss: "训练误差",
+    held_out_loss: "验证集误差",
+    training_accuracy: "训练集精度",
+    held_out_accuracy: "验证集精度",
+    shifted_accuracy: "平移后的精度",
+    learning_rate: "学习率",
+  },
+  running: "训练中…",
+  finished: "已完成",
+  stopped: "已中断",
+  brokeOff: "训练中断了。请确认 melonink 仍在运行。",
+  replay: "回看训练过程",
+  again: "换个随机种子再试",
+  passes: "训练轮数",
+  after: (passes) => `${passes} 轮之后`,
+  stoppedAt: (passes) => `（第 ${passes} 轮停止）`,
+  run: "训练",
+  results: "结果",
+  why: "曲线为什么分开",
+
+  plane: (name) => `${name} 网络在整个平面上的输出`,
+  planeKey: "圆点的目标值 $y = 1$，菱形的 $y = 0$。虚线是分类边界，即 $ŷ = 0.5$ 之处。点击一个样例，即可把它送入网络。",
+  network: "网络结构图，标有连接权和每个神经元的输出",
+  weightsOf: (name) => `${name} 的内部`,
+  everyNumber: (name) => `${name} 的每一个数，以及一个样例给出的更新量`,
+  point: "样例",
+  hiddenLayer: "隐层",
+  outputLayer: "输出层",
+};
+
+export const t = translated(en, zh);
