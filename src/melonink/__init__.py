@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from melonink import data as data
     from melonink.data import Dataset as Dataset
     from melonink.diagnosis.evaluation import evaluate as evaluate
     from melonink.diagnosis.findings import diagnose as diagnose

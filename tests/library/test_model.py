@@ -75,6 +75,7 @@ def test_one_correction_teaches_a_copy(model):
     picture, label = test.images[index], test.labels[index]
     assert model.teach(picture, label).recognize(picture).label == str(label)
     assert model.teach([picture], [str(label)]).recognize(picture).label == str(label)
+    assert model.teach([picture, picture], label).recognize(picture).label == str(label)
     assert model.recognize(picture).label != str(label)
 
 

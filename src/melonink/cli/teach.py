@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+import melonink
 from melonink.cli import options, terminal
 from melonink.errors import InputError
 
@@ -18,15 +19,14 @@ def teach(
     as_json: options.Json = False,
 ) -> None:
     """Adapt a copy of a model to one person's handwriting."""
-    from melonink.data import load as load_data
-    from melonink.model import DEFAULT_MODEL, load
+    from melonink.model import DEFAULT_MODEL
     from melonink.teaching import teach_and_check
 
     options.output_folder(output)
-    model = load(model_path)
+    model = melonink.load(model_path)
     if output and output.exists() and output.samefile(model_path or DEFAULT_MODEL):
         raise InputError(f"{output} is the model to teach from, and would be lost; choose another output.")
-    dataset = load_data(*data, ink=model.ink)
+    dataset = melonink.data.load(*data, ink=model.ink)
     terminal.note(*dataset.warnings)
     taught = teach_and_check(model, dataset)
     path = options.save_model(taught.model, output, "taught")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -97,24 +97,21 @@ class Model:
             raise InputError("This model was not trained on handwriting; read with one that was.")
         return read(open_picture(picture), self.network.score, self.classes, watch)
 
-    @overload
-    def teach(self, data: PathLike | Dataset) -> "Model": ...
-    @overload
-    def teach(self, data: "PictureSource", labels: str | int) -> "Model": ...
-    @overload
-    def teach(self, data: "Iterable[PictureSource]", labels: ArrayLike) -> "Model": ...
     def teach(self, data: Any, labels: ArrayLike | None = None) -> "Model":
         """A new model that knows one person's hand: `teach("drawings/")`, or `teach("seven.png", 7)`.
 
-        With `labels`, `data` is a picture for each of them.
+        Without `labels`, `data` is labelled files or a `Dataset`. With them, it is a picture for each, or
+        a list of pictures that share one label.
         """
         from melonink.teaching import teach
 
         if labels is None:
             return teach(self, load_data(data, ink=self.ink))
-        pictures = [data] if np.ndim(labels) == 0 else data
-        images = np.array([self.prepare(picture) for picture in pictures], np.uint8)
-        return teach(self, Dataset.from_arrays(images, np.ravel(labels), self.ink))
+        if np.ndim(labels) == 0:
+            data = data if isinstance(data, list | tuple) else [data]
+            labels = np.repeat(labels, len(data))
+        images = np.array([self.prepare(picture) for picture in data], np.uint8)
+        return teach(self, Dataset.from_arrays(images, labels, self.ink))
 
     def save(self, path: PathLike) -> None:
         """Write one safetensors file. A kill or a full disk leaves the old file as it was."""
