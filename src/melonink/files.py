@@ -30,8 +30,17 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
     with explained(path):
         target = _replaceable(path)
         target.parent.mkdir(parents=True, exist_ok=True)
-        with _draft(draft_in(target.parent).open("xb"), target) as file:
-            yield file
+        draft = draft_in(target.parent)
+        try:
+            with draft.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def create_new(folder: PathLike, stem: str, suffix: str, content: bytes) -> Path:
@@ -119,18 +128,3 @@ def _replaceable(path: PathLike) -> Path:
     if target.exists() and not os.access(target, os.W_OK):
         raise InputError(f"Cannot write {path}, which is read-only; choose another name.")
     return target
-
-
-@contextmanager
-def _draft(file: BinaryIO, target: Path) -> Iterator[BinaryIO]:
-    draft = Path(file.name)
-    try:
-        with file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any, Self
 
 from melonink.engine.architecture import LOSSES
@@ -36,9 +37,6 @@ RANGES = {
     "clutter": (0, 1_000_000),
     "seed": (0, 2**63 - 1),
 }
-
-# Only comments go beyond ASCII, so Latin-1 can stand in for every other code page.
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "latin_1"]
 
 
 @dataclass(frozen=True)
@@ -102,10 +100,11 @@ class Recipe:
     @classmethod
     def read(cls, path: PathLike) -> Self:
         """From a TOML file, in whatever encoding the user's editor saved it."""
-        from charset_normalizer import from_path
+        from melonink.data.formats.text import decode
 
+        text = str(decode(Path(path).read_bytes(), str(path)))
         try:
-            return cls.from_toml(str(from_path(path, cp_isolation=_ENCODINGS).best()))
+            return cls.from_toml(text)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
 

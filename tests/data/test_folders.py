@@ -116,6 +116,17 @@ def test_a_png_in_a_folder_is_the_picture_that_recognition_sees(shape, top, digi
     assert np.array_equal(data.load(tmp_path).images[0], normalize(open_picture(tmp_path / "a.png")))
 
 
+def test_pictures_read_on_several_cores_keep_their_order_and_their_faults(digits, tmp_path):
+    large = [np.asarray(Image.fromarray(~image).resize((140, 140))) for image in digits.images]
+    files = {f"{n}.png": png(large[n] if n % 3 else digits.images[n]) for n in range(40)}
+    files["20.png"] = files["20.png"][:-1000]
+    found = data.load(write(tmp_path, files))
+    good = [str(tmp_path / name) for name in files if name != "20.png"]
+    assert list(found.sources) == good
+    assert np.array_equal(found.images, [normalize(open_picture(path)) for path in good])
+    assert "20.png" in found.warnings[0]
+
+
 def test_pngs_decoded_together_do_not_affect_each_other(tmp_path):
     """Every filter, also on the first row and under a bright last row, over more files than one batch."""
     rng = np.random.default_rng(0)
@@ -222,6 +233,13 @@ def test_a_link_back_is_not_followed_for_ever(digits, tmp_path, assert_digits):
     write(tmp_path, named(digits, "{label}/{n}.png"))
     (tmp_path / "3/all").symlink_to(tmp_path)
     assert_digits(tmp_path, ordered=False)
+
+
+def test_a_path_may_start_at_the_home(digits, tmp_path, monkeypatch, assert_digits):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    data.save(digits, tmp_path / "a.npz")
+    assert_digits("~/a.npz")
 
 
 def test_nothing_to_read_says_why(tmp_path):

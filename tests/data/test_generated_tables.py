@@ -11,6 +11,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from melonink import data
+from melonink.data.formats.table.cells import numbers_in
+from melonink.data.formats.text import decode
 from melonink.errors import InputError
 
 seeded = settings(max_examples=40, derandomize=True, database=None, deadline=None)
@@ -69,3 +71,30 @@ def test_damage_is_refused_or_costs_no_row(table, chosen):
     assume("\n" not in text[at : at + 1])
     with suppress(InputError):
         assert len(load(text[:at] + insert + text[at + 1 :])) >= len(images)
+
+
+@settings(seeded, max_examples=150)
+@given(
+    st.lists(
+        st.lists(st.integers(0, 260).map(str) | st.text("0259", max_size=4), min_size=2, max_size=4),
+        min_size=1,
+        max_size=3,
+    )
+)
+def test_lines_parsed_at_once_agree_with_python(rows):
+    values = numbers_in([",".join(row) for row in rows], ",", 3)
+    if all(len(row) == 3 and all(row) for row in rows):
+        assert values.tolist() == [list(map(int, row)) for row in rows]
+    else:
+        assert values is None
+
+
+@settings(seeded, max_examples=150)
+@given(
+    st.text('#"-,7a\n', max_size=3),
+    st.text("零壹贰猫狗标签好瓜é1,", max_size=30),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "gbk"]),
+)
+def test_chinese_text_is_right_however_it_starts(start, rest, encoding):
+    text = f"{start}{rest}数字"
+    assert str(decode(text.encode(encoding), "a.txt")) == text

@@ -67,10 +67,7 @@ def test_every_limit_holds_under_a_cap_of_2_gb(tmp_path):
         "large.png": (png_header(20_000, 20_000), f"more than {limits.MAX_PIXELS:,} pixels"),
         "claim.zip": (zip_claiming(10**12), "bytes unpacked"),
         "one line.csv.gz": (megabyte * 5000, "characters in line 1"),
-        "endless.png": (
-            gzip.compress(png_header(28, 28)) + megabyte * 5000,
-            "unpacks to more than the limit",
-        ),
+        "endless.png": (gzip.compress(png_header(28, 28)) + megabyte * 5000, "500,000,000 bytes unpacked"),
         "longer.idx.gz": (gzip.compress(idx_header(1, 28, 28)) + megabyte * 5000, "longer than its header"),
     }
     for name, (content, _) in cases.items():
@@ -103,6 +100,19 @@ def test_a_stream_is_counted_in_bounded_memory(rows, tmp_path, monkeypatch):
 
     refuse()  # imports are not counted
     assert peak_memory(refuse) < 5_000_000
+
+
+@pytest.mark.parametrize(("limit", "unit"), [("MAX_UNPACKED_BYTES", "bytes"), ("_MOST_LINES", "rows")])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_an_oversized_table_is_refused_long_before_the_limit(limit, unit, pack, rows, tmp_path, monkeypatch):
+    """Text that cannot be decoded stands at half the limit, and is never reached."""
+    piece = "".join(",".join(row) + "\n" for row in rows).encode()
+    monkeypatch.setattr(text, limit, 50 * {"bytes": len(piece), "rows": len(rows)}[unit])
+    (path := tmp_path / "a.csv").write_bytes(pack(piece) * 25 + pack(b"\xff") + pack(piece) * 35)
+    with pytest.raises(InputError, match=f"past the limit of [0-9,]+ {unit}"):
+        data.load(path)
+    path.write_bytes(pack(piece) * 48)
+    assert len(data.load(path)) == 48 * len(rows)
 
 
 @pytest.mark.parametrize("name", ["a.idx", "emnist.idx", "a.npz", "a.csv"])

@@ -24,6 +24,14 @@ def label_last(rows):
     return [[*row[1:], row[0]] for row in rows]
 
 
+def label_amid(rows):
+    return [[*row[1:300], row[0], *row[300:]] for row in rows]
+
+
+def with_gap(rows, at):
+    return [[*row[:at], "", *row[at:]] for row in rows]
+
+
 def fractions(rows, point="."):
     return [[row[0], *(f"{int(cell) / 255:.6g}".replace(".", point) for cell in row[1:])] for row in rows]
 
@@ -57,6 +65,15 @@ FORMS = {
     "an index and one-hot": lambda rows: text(numbered([row[1:] + one_hot(row[0]) for row in rows])),
     "labels as OpenML quotes them": lambda rows: text([[*row[1:], f"'{row[0]}'"] for row in rows]),
     "labels that were bytes": lambda rows: text([[*row[1:], f"b'{row[0]}'"] for row in rows]),
+    "label amid the pixels": lambda rows: text(label_amid([HEADER, *rows])),
+    "label amid the pixels, in German": lambda rows: text(label_amid([["Ziffer", *HEADER[1:]], *rows])),
+    "an empty column amid the pixels": lambda rows: text(with_gap([HEADER, *rows], 300)),
+    "an empty column and no header": lambda rows: text(with_gap(rows, 300)),
+    "an empty column after the label": lambda rows: text(with_gap([HEADER, *rows], 1)),
+    "an empty column in a numbered header": lambda rows: text(
+        with_gap([list(map(str, range(785))), *rows], 300)
+    ),
+    "leading zeros": lambda rows: text([[cell.zfill(3 + len(cell) % 2) for cell in row] for row in rows]),
     "index": lambda rows: text(numbered(rows)),
     "index and label last": lambda rows: text(numbered(label_last(rows), 1)),
     "file names": lambda rows: text([["file", *HEADER], *numbered(rows, form="scan {}.png")]),
@@ -113,6 +130,44 @@ def test_chinese_text_in_any_encoding(encoding, copies, rows, digits, tmp_path):
     found = data.load(path)
     assert found.label_names == [row[0] for row in named]
     assert (found.images[: len(digits)] == digits.images).all()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+@pytest.mark.parametrize(
+    "words", ["零一二三四五六七八九", "壹贰叁肆伍", "猫狗", "是否", ["好瓜", "坏瓜"]], ids=len
+)
+def test_a_few_chinese_labels_are_enough(encoding, words, rows, tmp_path):
+    named = [[words[at % len(words)], *row[1:]] for at, row in enumerate(rows)]
+    (path := tmp_path / "a.csv").write_bytes(text([HEADER, *named]).encode(encoding))
+    assert data.load(path).label_names == [row[0] for row in named]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+@pytest.mark.parametrize("header", ["label\n", "labels\n", "target\r\n"])
+def test_a_long_list_of_words_is_not_cut_within_a_character(encoding, header, tmp_path):
+    np.save(tmp_path / "x.npy", np.zeros((20_000, 4, 4), np.uint8))
+    (tmp_path / "y.txt").write_bytes((header + "好瓜\n坏瓜\n" * 10_000).encode(encoding))
+    assert data.load(tmp_path, ink=False, exact=True).counts == {"坏瓜": 10_000, "好瓜": 10_000}
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [("big5", "貓 狗"), ("cp932", "ねこ いぬ"), ("cp1251", "кошка собака"), ("cp1252", "fünf zwölf")],
+)
+def test_labels_that_may_be_misspelled_are_told_and_stay_apart(encoding, words, rows, tmp_path):
+    named = [[words.split()[at % 2], *row[1:]] for at, row in enumerate(rows)]
+    (path := tmp_path / "a.csv").write_bytes(text(named).encode(encoding))
+    found = data.load(path)
+    assert list(found.counts.values()) == [20, 20]
+    assert "save it as UTF-8" in found.warnings[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("name", ["label", "标签"])
+def test_utf_16_without_its_mark_is_named(encoding, name, rows, tmp_path):
+    (path := tmp_path / "a.csv").write_bytes(text([[name, *HEADER[1:]], *rows]).encode(encoding))
+    with pytest.raises(InputError, match="UTF-16 without a byte-order mark; save it as UTF-8"):
+        data.load(path)
 
 
 @pytest.mark.parametrize(
@@ -317,7 +372,7 @@ def test_two_columns_that_could_be_the_label_are_named(rows, tmp_path):
         lambda row: ["NaN", *row[1:]],
         *(
             lambda row, cell=cell: [*row[:300], cell, *row[301:]]
-            for cell in ("x", "nan", "inf", "", '"', "2550", "-7")
+            for cell in ("x", "nan", "inf", "", '"', "2550", "256", "300", "-7")
         ),
         lambda row: [row[0], *["NA"] * 784],
         lambda row: [*row[:784], "x"],
@@ -358,11 +413,19 @@ def test_pixel_columns_are_placed_by_their_names(arrange, rows, tmp_path, assert
     [
         lambda table: [row[:-1] for row in table],
         lambda table: [table[0], *([*row[:-1], ""] for row in table[1:])],
-        lambda table: [[*row[1:300], row[0], *row[300:]] for row in table],
     ],
-    ids=["a column is missing", "a column is empty", "the label is in the middle"],
+    ids=["a column is missing", "a column is empty"],
 )
 def test_a_label_column_is_never_taken_for_a_pixel(arrange, rows, tmp_path):
     (path := tmp_path / "a.csv").write_text(text(arrange([HEADER, *rows])))
     with pytest.raises(InputError, match="beside its column 'label'"):
+        data.load(path)
+
+
+@pytest.mark.parametrize("header", [[], [HEADER]], ids=len)
+@pytest.mark.parametrize("arrange", [list, numbered])
+def test_the_label_does_not_stand_in_for_an_emptied_column(header, arrange, rows, tmp_path):
+    table = arrange([*header, *([*row[:300], "", *row[301:]] for row in rows)])
+    (path := tmp_path / "a.csv").write_text(text(table))
+    with pytest.raises(InputError, match=r"Column 30[12] of .*a\.csv is empty"):
         data.load(path)

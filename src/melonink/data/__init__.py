@@ -7,8 +7,8 @@ are stored. `pixels` and `labels` say what those mean, and `preparation` makes t
 
 from melonink.data.bundled import mnist
 from melonink.data.dataset import Dataset
-from melonink.data.loading import is_picture, load
+from melonink.data.loading import files_in, is_picture, load
 from melonink.data.saving import Form, convert, save
 from melonink.data.splits import Split
 
-__all__ = ["Dataset", "Form", "Split", "convert", "is_picture", "load", "mnist", "save"]
+__all__ = ["Dataset", "Form", "Split", "convert", "files_in", "is_picture", "load", "mnist", "save"]

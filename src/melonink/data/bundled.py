@@ -6,17 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from melonink.data.dataset import Dataset
-from melonink.data.pixels import SIDE, Images
-from melonink.data.sources import Sources
+from melonink.data.dataset import Dataset, Sources
+from melonink.data.pixels import Images
 from melonink.data.splits import Split
+from melonink.ink.form import SIDE
 
 
 def mnist(split: Split = "train") -> Dataset:
-    """The 60,000 training digits or the 10,000 test digits. They are the form that normalizing aims at.
-
-    Every call gives the same read-only arrays.
-    """
+    """The 60,000 training digits or the 10,000 test digits. Every call gives the same read-only arrays."""
     return _unpacked(split)
 
 
@@ -26,14 +23,9 @@ def _unpacked(split: Split) -> Dataset:
     images = _values(f"{prefix}-images-idx3-ubyte.gz", count * SIDE * SIDE).reshape(count, SIDE, SIDE)
     labels = _values(f"{prefix}-labels-idx1-ubyte.gz", count).astype(np.int32)
     labels.flags.writeable = False
-    return Dataset(
-        images,
-        labels,
-        classes=tuple("0123456789"),
-        ink=True,
-        sources=Sources.within(f"mnist-{split}", count),
-        notes=(f"The {split} set of MNIST, by LeCun, Cortes and Burges (CC BY-SA 3.0).",),
-    )
+    sources = Sources.within(f"mnist-{split}", count)
+    credit = f"The {split} set of MNIST, by LeCun, Cortes and Burges (CC BY-SA 3.0)."
+    return Dataset(images, labels, tuple("0123456789"), ink=True, sources=sources, notes=(credit,))
 
 
 def _values(name: str, count: int) -> Images:

@@ -1,6 +1,6 @@
 """Labelled pictures, ready for a network."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,12 +8,38 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from melonink.data.labels import Labels, check_class_count, encode, in_order, positions
-from melonink.data.pixels import SIDE, Images, as_bytes, as_pictures, check_size
+from melonink.data.pixels import Images, as_bytes, as_pictures, check_size
 from melonink.data.preparation import looks_like_ink, prepare, spread
-from melonink.data.sources import Sources
 from melonink.errors import InputError
+from melonink.ink.form import SIDE
 
 _MOST_NAMED = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Sources:
+    """A name for each picture: `3_04.png` for a file of one, `train.csv#12` for the twelfth of many.
+
+    Names are made on request, since 600,000 strings would take longer than reading their pictures.
+    """
+
+    files: NDArray[np.object_]
+    positions: NDArray[np.int32]
+    """Counted from 1; 0 where the picture is the whole file."""
+
+    @classmethod
+    def within(cls, file: str, count: int) -> "Sources":
+        return cls(np.array([file], object).repeat(count), np.arange(1, count + 1, dtype=np.int32))
+
+    def __len__(self) -> int:
+        return len(self.files)
+
+    def __getitem__(self, index: int) -> str:
+        file, position = str(self.files[index]), self.positions[index]
+        return f"{file}#{position}" if position else file
+
+    def __iter__(self) -> Iterator[str]:
+        return (self[index] for index in range(len(self)))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,12 +95,13 @@ class Dataset:
         classes = in_order(name for part in parts for name in part.classes)
         check_class_count(len(classes), "The merged data")
         labels = [positions(names, classes)[indices] for indices, names in labelled]
+        files, places = [part.sources.files for part in parts], [part.sources.positions for part in parts]
         return cls(
             np.concatenate([part.images for part in parts]),
             np.concatenate(labels) if labels else None,
             classes,
             parts[0].ink,
-            Sources.join([part.sources for part in parts]),
+            Sources(np.concatenate(files), np.concatenate(places)),
             tuple(dict.fromkeys(note for part in parts for note in part.notes)),
             tuple(warning for part in parts for warning in part.warnings),
         )
@@ -82,7 +109,7 @@ class Dataset:
     @property
     def name(self) -> str:
         """Something to call the set in a message: its first file."""
-        return self.sources.files[0] if self.sources.files else "the data"
+        return str(self.sources.files[0]) if len(self) else "the data"
 
     @property
     def counts(self) -> dict[str, int]:
@@ -103,7 +130,8 @@ class Dataset:
         if not isinstance(chosen, slice) and chosen.size == 0:
             chosen = slice(0)
         labels = None if self.labels is None else self.labels[chosen]
-        return replace(self, images=self.images[chosen], labels=labels, sources=self.sources.take(chosen))
+        sources = Sources(self.sources.files[chosen], self.sources.positions[chosen])
+        return replace(self, images=self.images[chosen], labels=labels, sources=sources)
 
     def without_labels(self) -> "Dataset":
         return replace(self, labels=None, classes=())

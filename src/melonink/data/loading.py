@@ -7,15 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from melonink.data.bundled import mnist
-from melonink.data.collection import read_files, read_folder
+from melonink.data.collection import Collection, Request, read_folder
 from melonink.data.dataset import Dataset
-from melonink.data.file import File
+from melonink.data.file import File, reading
 from melonink.data.formats.archive import walk
 from melonink.data.formats.kinds import kind_of
 from melonink.data.names import is_clutter
 from melonink.data.pairs import partners
 from melonink.data.preparation import prepare
-from melonink.data.request import Request
 from melonink.data.splits import Split
 from melonink.errors import InputError
 from melonink.files import PathLike
@@ -23,14 +22,27 @@ from melonink.files import PathLike
 Source = PathLike | Dataset
 
 
-def load(*sources: Source, split: Split = "train", ink: bool | None = None, labelled: bool = True) -> Dataset:
+def load(
+    *sources: Source,
+    split: Split = "train",
+    ink: bool | None = None,
+    labelled: bool = True,
+    exact: bool = False,
+) -> Dataset:
     """Read files, folders, zips, `"mnist"` or data sets, and merge them.
 
     `split` chooses where a source has a training part and a test part. `ink` says whether the pictures are
     handwriting to be normalized; None decides from the pictures. With `labelled=False` the labels are not
-    wanted, so that no picture is left out for lack of one.
+    wanted, so that no picture is left out for lack of one. With `exact`, pictures of 28×28 keep every pixel.
     """
-    return read(sources, Request(split, ink, labelled))
+    request = Request(split, ink, labelled, exact)
+    if not sources:
+        raise InputError('No data was given; name a file, a folder or "mnist".')
+    try:
+        return Dataset.merge([_as_requested(part, request) for part in _parts(sources, request)])
+    except MemoryError:
+        names = " and ".join(map(str, sources[:3]))
+        raise InputError(f"{names} does not fit in the free memory; use a part of it.") from None
 
 
 def is_picture(path: PathLike) -> bool:
@@ -38,14 +50,27 @@ def is_picture(path: PathLike) -> bool:
     return Path(path).is_file() and kind_of(File.at(Path(path))) == "picture"
 
 
-def read(sources: Sequence[Source], request: Request) -> Dataset:
-    if not sources:
-        raise InputError('No data was given; name a file, a folder or "mnist".')
-    try:
-        return Dataset.merge([_as_requested(part, request) for part in _parts(sources, request)])
-    except MemoryError:
-        names = " and ".join(str(source) for source in sources[:3])
-        raise InputError(f"{names} does not fit in the free memory; use a part of it.") from None
+def files_in(folder: PathLike) -> list[str]:
+    """The files in and below a folder, in natural order and without clutter; none if it is no folder."""
+    return [file.name for file in walk(Path(folder))] if Path(folder).is_dir() else []
+
+
+def _located(source: Source) -> Path | Dataset | str:
+    """A path that can be read, or else the data set or the word "mnist" as it was."""
+    if isinstance(source, Dataset) or (isinstance(source, str) and source == "mnist"):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(
+            f"Data cannot be given as {type(source).__name__}; give each path as an argument of its own, "
+            "and arrays as `Dataset.from_arrays(images, labels)`."
+        )
+    path = Path(os.path.expanduser(source))  # noqa: PTH111, since pathlib raises for Excel's ~$a.csv
+    with reading(path):
+        if source == "" or not path.exists():
+            raise InputError(f"{source or 'An empty path'} does not exist; check the path.")
+        if not (path.is_file() or path.is_dir()):
+            raise InputError(f"{source} is a pipe or a device; save the data to a file first.")
+    return path
 
 
 def _parts(sources: Sequence[Source], request: Request) -> Iterator[Dataset]:
@@ -61,24 +86,6 @@ def _parts(sources: Sequence[Source], request: Request) -> Iterator[Dataset]:
                 yield mnist(request.split) if isinstance(source, str) else source
 
 
-def _located(source: Source) -> Path | Dataset | str:
-    """A path that can be read, or else the data set or the word "mnist" as it was."""
-    if isinstance(source, Dataset) or (isinstance(source, str) and source == "mnist"):
-        return source
-    if not isinstance(source, str | os.PathLike):
-        raise InputError(
-            f"Data cannot be given as {type(source).__name__}; give each path as an argument of its own, "
-            "and arrays as `Dataset.from_arrays(images, labels)`."
-        )
-    path = Path(source)
-    with File.at(path).explained():
-        if source == "" or not path.exists():
-            raise InputError(f"{source or 'An empty path'} does not exist; check the path.")
-        if not (path.is_file() or path.is_dir()):
-            raise InputError(f"{source} is a pipe or a device; save the data to a file first.")
-    return path
-
-
 def _is_file(source: object) -> bool:
     return isinstance(source, Path) and source.is_file()
 
@@ -86,14 +93,14 @@ def _is_file(source: object) -> bool:
 def _named_files(paths: Sequence[Path], request: Request) -> list[Dataset]:
     """A file that the user named is never passed over, unless it is clutter that a wildcard caught."""
     paths = [path for path in paths if not is_clutter([path.name])] or paths
-    beside = [file for path in paths for file in partners(path) if Path(file.name) not in paths]
-    parts, problems = read_files([*map(File.at, paths), *beside], request)
-    if problems:
-        raise problems[0]
-    return parts
+    beside = [partner for path in paths for partner in partners(path) if partner not in paths]
+    found = Collection(map(File.at, [*paths, *beside]), request)
+    if found.problems:
+        raise found.problems[0]
+    return found.parts
 
 
 def _as_requested(part: Dataset, request: Request) -> Dataset:
     if request.ink is not None and request.ink != part.ink:
-        part = replace(part, images=prepare(part.images, request.ink), ink=request.ink)
+        part = replace(part, images=prepare(part.images, request.ink, request.exact), ink=request.ink)
     return part if request.labelled else part.without_labels()

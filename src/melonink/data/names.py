@@ -11,8 +11,9 @@ from melonink.limits import MAX_LABEL_LENGTH
 SHORT_LABEL = re.compile(r"[^\W_]|[0-9]{2}")
 """A label that cannot be mistaken for a word such as `IMG` or a person's name."""
 
-_PICTURE_SUFFIX = re.compile(r"png|jpe?g|jfif|bmp|gif|tiff?|webp|p[bgp]m|hei[cf]", re.IGNORECASE)
-_LABELLED_NAME = re.compile(rf"({SHORT_LABEL.pattern})_[0-9]+(?![^\W_])")
+_PICTURE_SUFFIXES = {"png", "jpg", "jpeg", "jfif", "bmp", "gif", "tif", "tiff", "webp", "heic", "heif"}
+_PICTURE_SUFFIXES |= {"pbm", "pgm", "ppm"}
+_PACKAGING = re.compile(r"gz|bz2|xz|npy|csv|tsv|txt|idx[0-9]?|ubyte")
 _DIGITS = re.compile(r"[0-9]+")
 _HIDDEN = re.compile(r"/(__MACOSX/|\.+[^./])")
 _CLUTTER = re.compile(r"~\$.*|thumbs\.db|desktop\.ini|.*\.meta|(readme|licen[cs]e)(\.(md|txt))?", re.I)
@@ -32,22 +33,21 @@ def is_clutter(parts: Sequence[str]) -> bool:
 
 
 def has_picture_suffix(name: str) -> bool:
-    return bool(_PICTURE_SUFFIX.fullmatch(name, name.rfind(".") + 1))
+    return "." in name and name.rpartition(".")[2].lower() in _PICTURE_SUFFIXES
 
 
 def is_named_emnist(name: str) -> bool:
     return name.lower().startswith("emnist")
 
 
+def words_of(name: str) -> list[str]:
+    """The words of a file's name, without those that only say how it is packed."""
+    return [word for word in re.findall(r"[^\W_]+", name.lower()) if not _PACKAGING.fullmatch(word)]
+
+
 def natural_order(parts: Sequence[str]) -> str:
     """A sort key that puts `2.png` before `10.png`."""
     return _DIGITS.sub(lambda digits: digits[0].zfill(20), "\0".join(parts))
-
-
-def label_in_name(name: str) -> str:
-    """The 3 of `3_04`, `3_04.png` or `3_04 (copy).txt`; "" if the name is not of that form."""
-    match = _LABELLED_NAME.match(name)
-    return class_name(match[1]) if match else ""
 
 
 def label_of_folder(name: str) -> str:
@@ -66,13 +66,6 @@ def folder_name(label: str, taken: Iterable[str]) -> str:
     name = safe_name(label)
     clashes = any(other != name and other.casefold() == name.casefold() for other in taken)
     return _escaped(label) if clashes else name
-
-
-def folder_names(labels: Iterable[str]) -> dict[str, str]:
-    folders: dict[str, str] = {}
-    for label in labels:
-        folders[label] = folder_name(label, folders.values())
-    return folders
 
 
 def _escaped(text: str) -> str:

@@ -1,5 +1,7 @@
 """Noticing pictures that are stored column by column, as EMNIST's are and as R and MATLAB flatten them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from melonink.data.bundled import mnist
@@ -12,7 +14,14 @@ from melonink.data.preparation import prepare, spread
 _FEWEST_TO_JUDGE = 10
 
 
-def is_transposed(dataset: Dataset, file: File) -> bool:
+def set_upright(dataset: Dataset, file: File) -> Dataset:
+    if not _is_transposed(dataset, file):
+        return dataset
+    note = "The pictures are stored transposed, as EMNIST's are, and were set upright."
+    return replace(dataset, images=dataset.images.swapaxes(1, 2)).noting(note)
+
+
+def _is_transposed(dataset: Dataset, file: File) -> bool:
     """Labelled digits show which way up they are, whatever the file's name. Otherwise the name decides."""
     named = is_named_emnist(file.parts[-1])
     if dataset.labels is None or not dataset.ink:

@@ -12,9 +12,6 @@ from melonink.limits import MAX_IMAGES, MAX_PIXELS, MAX_UNPACKED_BYTES
 
 Images = NDArray[np.uint8]
 
-SIDE = 28
-"""The network sees pictures of 28×28."""
-
 SMALLEST_SIDE = 4
 _VALUES_AT_ONCE = 1 << 20
 

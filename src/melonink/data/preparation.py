@@ -3,19 +3,22 @@
 Handwriting is normalized as ink. That would ruin other pictures, such as the clothes of Fashion-MNIST,
 which are only resized. So the first question about a data set is which of the two it holds.
 
-`ink` is imported where it is used, because bundled MNIST needs neither it nor Pillow and SciPy.
+`ink.normalize` is imported where it is used, because it loads Numba and Pillow, and MNIST's own digits
+need neither.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from melonink.data.pixels import SIDE, Images
+from melonink.data.parallel import on_all_cores
+from melonink.data.pixels import Images
+from melonink.ink.form import SIDE, THUMBNAIL, has_mnist_form
 
 _FEWEST_TO_JUDGE = 8
-_LARGEST_THUMBNAIL = 64
 _THICKEST_STROKE = 0.27
-_PICTURES_AT_ONCE = 2000
+_PIXELS_AT_ONCE = 400_000
 
 
 def spread(count: int, size: int = 64) -> Sequence[int]:
@@ -31,7 +34,7 @@ def looks_like_ink(sample: Iterable[Images]) -> bool:
     """
     thicknesses = []
     for picture in sample:
-        if max(picture.shape[:2]) > _LARGEST_THUMBNAIL:
+        if max(picture.shape[:2]) > THUMBNAIL:
             return True
         thicknesses.append(_thickness(picture))
     # The root mean square, since a set of solid things has thin ones too, such as sandals among coats.
@@ -44,37 +47,36 @@ def prepare(pictures: Images, ink: bool, exact: bool = False, overwrite: bool = 
     With `exact`, those that have that size keep their pixels. With `overwrite`, the result may take their
     place in memory.
     """
-    from melonink.ink.normalize import normalize_all
-
-    if pictures.shape[1:] != (SIDE, SIDE):
-        return normalize_all(pictures) if ink and pictures.ndim == 3 else prepare_each(pictures, ink)
-    places = (pictures, pictures.swapaxes(1, 2)) if overwrite else ()
+    has_size = pictures.shape[1:] == (SIDE, SIDE)
+    places = (pictures, pictures.swapaxes(1, 2)) if overwrite and has_size else ()
     reusable = [place for place in places if place.flags.c_contiguous]
-    result = reusable[0] if reusable else np.empty(pictures.shape, np.uint8)
-    for start in range(0, len(pictures), _PICTURES_AT_ONCE):
-        piece = np.ascontiguousarray(pictures[start : start + _PICTURES_AT_ONCE])
-        result[start : start + len(piece)] = normalize_all(piece) if ink and not exact else piece
+    result = reusable[0] if reusable else np.empty((len(pictures), SIDE, SIDE), np.uint8)
+
+    def fill(piece: slice) -> None:
+        images = np.ascontiguousarray(pictures[piece])
+        if has_size and (exact or not ink or has_mnist_form(images).all()):
+            result[piece] = images
+        elif ink and images.ndim == 3:
+            from melonink.ink.normalize import normalize_all
+
+            result[piece] = normalize_all(images)
+        else:
+            result[piece] = [prepare_one(image, ink) for image in images]
+
+    step = math.ceil(_PIXELS_AT_ONCE / math.prod(pictures.shape[1:]))
+    pieces = (slice(start, start + step) for start in range(0, len(pictures), step))
+    for finish in on_all_cores(fill, pieces, lambda piece: pictures[piece].size):
+        finish()
     return result
 
 
-def prepare_each(pictures: Iterable[Images], ink: bool, exact: bool = False) -> Images:
-    """As `prepare`, for pictures of any size. Only one photo is in memory at a time."""
+def prepare_one(picture: Images, ink: bool) -> Images:
+    """A picture of any size and color as (28, 28)."""
     from melonink.ink.decode import open_picture
     from melonink.ink.normalize import normalize, resize
 
-    pixels, waiting = bytearray(), []
-    for index, picture in enumerate(pictures):
-        if picture.shape == (SIDE, SIDE):
-            waiting.append(index)
-            pixels += picture.tobytes()
-        else:
-            opaque = open_picture(picture) if picture.shape[2:] == (4,) else picture
-            pixels += (normalize(opaque) if ink else resize(opaque)).tobytes()
-    result = np.frombuffer(pixels, np.uint8).reshape(-1, SIDE, SIDE)
-    for start in range(0, len(waiting), _PICTURES_AT_ONCE):  # many at once are normalized much faster
-        piece = waiting[start : start + _PICTURES_AT_ONCE]
-        result[piece] = prepare(result[piece], ink, exact)
-    return result
+    opaque = open_picture(picture) if picture.shape[2:] == (4,) else picture
+    return normalize(opaque) if ink else resize(opaque)
 
 
 def _thickness(picture: Images) -> float:

@@ -1,6 +1,7 @@
 """`save` and `convert`: a data set into any of the formats that can be read."""
 
 import gzip
+import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator
@@ -14,9 +15,8 @@ import numpy as np
 from melonink.data.dataset import Dataset
 from melonink.data.formats import archive, bitmap, idx, npy, picture, table
 from melonink.data.labels import as_numbers
-from melonink.data.loading import Source, read
+from melonink.data.loading import Source, load
 from melonink.data.names import is_named_emnist
-from melonink.data.request import Request
 from melonink.data.splits import Split
 from melonink.errors import InputError
 from melonink.files import PathLike, check_writable, draft_in, explained, replacing
@@ -57,11 +57,10 @@ def convert(
 ) -> tuple[Dataset, tuple[str, ...]]:
     """Load and save; return what was written and the notes. Pictures of 28×28 keep every pixel."""
     form = _checked_form(Path(to), form)
-    if any(
-        not isinstance(source, Dataset) and Path(source).resolve() == Path(to).resolve() for source in sources
-    ):
+    paths = [Path(os.path.expanduser(source)) for source in sources if not isinstance(source, Dataset)]  # noqa: PTH111
+    if Path(to).resolve() in map(Path.resolve, paths):
         raise InputError(f"{to} is both read and written; choose another name for the output.")
-    dataset = read(sources, Request(split, ink, exact=True))
+    dataset = load(*sources, split=split, ink=ink, exact=True)
     return dataset, save(dataset, to, form)
 
 
@@ -91,7 +90,7 @@ def _output(path: Path) -> Iterator[IO[bytes]]:
         if path.suffix.lower() != ".gz":
             yield file
             return
-        with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
+        with gzip.GzipFile("", "wb", archive.PACKING_LEVEL, file, mtime=0) as packed:
             yield cast(IO[bytes], packed)
 
 
@@ -127,8 +126,9 @@ def _save_idx(dataset: Dataset, given: Path) -> tuple[str, ...]:
 
 def _save_files(files: Iterable[tuple[str, bytes]], path: Path) -> None:
     if path.suffix.lower() == ".zip":
-        with replacing(path) as stream:
-            archive.write(files, stream)
+        with replacing(path) as stream, archive.create(stream) as packed:
+            for name, content in files:
+                packed.writestr(name, content)
         return
     # An empty folder that exists is filled and not replaced: a shell or a file manager may be standing in it.
     existed = path.is_dir()

@@ -110,7 +110,7 @@ def _gallery(
 
 
 def _shared_folder(dataset: Dataset) -> str:
-    folders = {path.parent for path in map(Path, dataset.sources.files) if path.is_absolute()}
+    folders = {path.parent for path in map(Path, set(dataset.sources.files)) if path.is_absolute()}
     try:
         return os.path.commonpath(list(folders)) + os.sep
     except ValueError:  # all paths are relative, or they are on different drives

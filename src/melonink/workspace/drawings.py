@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from melonink.data import Dataset
-from melonink.data.file import File
+from melonink.data.file import File, reading
 from melonink.data.formats.picture import as_png
 from melonink.data.labels import class_name, in_order
 from melonink.data.names import folder_name, has_picture_suffix, label_of_folder
 from melonink.data.pixels import Images
-from melonink.data.preparation import prepare_each
-from melonink.data.request import Request
-from melonink.data.singles import Single, read_singles
+from melonink.data.preparation import prepare_one
+from melonink.data.singles import read_singles
 from melonink.errors import InputError
 from melonink.files import create_new
+from melonink.ink.form import SIDE
 from melonink.workspace.trash import discard, is_plain, missing, move_beside, recover, stamp
 
 
@@ -42,7 +42,7 @@ class Drawings:
 
     def add(self, label: str, picture: Images) -> Drawing:
         """Keep a picture as a 28×28 PNG: one of that size as it was drawn, any other normalized."""
-        [image] = prepare_each([picture], ink=True, exact=True)
+        image = picture if picture.shape == (SIDE, SIDE) else prepare_one(picture, ink=True)
         return Drawing.at(create_new(self._folder_for(label), stamp(), ".png", as_png(image)))
 
     def add_all(self, dataset: Dataset) -> Sequence[Drawing]:
@@ -87,9 +87,8 @@ class Drawings:
 
     def dataset(self) -> Dataset:
         """All the drawings, the oldest first. A damaged file is named in the warnings and left out."""
-        drawings = self.list()[::-1]
-        singles = [Single(File.at(drawing.path)) for drawing in drawings]
-        dataset, problems = read_singles(singles, [drawing.label for drawing in drawings], Request(ink=True))
+        labels = {File(str(drawing.path), drawing.path.parts): drawing.label for drawing in self.list()[::-1]}
+        dataset, problems = read_singles(dict.fromkeys(labels), labels, ink=True, exact=False)
         return dataset.leaving_out(problems)
 
     def _folder_for(self, label: str) -> Path:
@@ -108,6 +107,6 @@ def _item(id: str) -> Path:
 
 
 def _visible(folder: Path) -> list[str]:
-    with File.at(folder).explained(), suppress(FileNotFoundError, NotADirectoryError):
+    with reading(folder), suppress(FileNotFoundError, NotADirectoryError):
         return [name for name in os.listdir(folder) if not name.startswith(".")]  # noqa: PTH208
     return []

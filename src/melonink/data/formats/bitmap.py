@@ -7,32 +7,28 @@ import numpy as np
 
 from melonink.data.dataset import Dataset
 from melonink.data.file import File
-from melonink.data.formats import text
 from melonink.data.formats.table.cells import find_separator, number, split
+from melonink.data.formats.text import Text
 from melonink.data.names import SHORT_LABEL
-from melonink.data.pixels import SIDE, Images, as_picture, is_one_picture, square_side
+from melonink.data.pixels import Images, as_picture, is_one_picture, square_side
 from melonink.errors import InputError
+from melonink.ink.form import SIDE
 
-_LARGEST_FILE = 1 << 15
 _COMMAS = b"," * (SIDE * SIDE - 1)
 _TO_PIXELS = bytes.maketrans(b"01", b"\x00\xff")
 
 
 def read_original(file: File) -> Images | None:
     """The quick way, for a file exactly as the original program writes it; None for any other."""
-    line = file.head(_LARGEST_FILE).rstrip(b",\r\n")
+    line = file.head(4 * SIDE * SIDE).rstrip(b",\r\n")
     if line[1::2] != _COMMAS or line[::2].translate(None, b"01"):
         return None
     return np.frombuffer(line[::2].translate(_TO_PIXELS), np.uint8).reshape(SIDE, SIDE)
 
 
-def read(file: File) -> Images | None:
+def read(text: Text) -> Images | None:
     """The picture, or None if the file is something else, such as a table of several."""
-    content = file.head(_LARGEST_FILE)
-    if len(content) == _LARGEST_FILE or not (encoding := text.guess_encoding(content)):
-        return None
-    lines = [line.strip("\ufeff\x1a\t ,;") for line in content.decode(encoding).splitlines()]
-    if not (lines := [line for line in lines if line]):
+    if not text.is_small or not (lines := [line.strip("\x1a\t ,;") for _, line in text.lines()]):
         return None
     separator = find_separator([lines[0][:100]])
     rows = [list(line) if set(line) <= {"0", "1"} else split(line, separator) for line in lines]
@@ -42,7 +38,7 @@ def read(file: File) -> Images | None:
     values = {cell: number(cell) for cell in set(cells)}
     if None in values.values():
         return None
-    return as_picture(np.fromiter(map(values.get, cells), float).reshape(side, side), file.name)
+    return as_picture(np.fromiter(map(values.get, cells), float).reshape(side, side), text.file.name)
 
 
 def files(dataset: Dataset) -> Iterator[tuple[str, bytes]]:

@@ -16,6 +16,7 @@ _SIGNATURES: dict[Kind, bytes] = {
     "npy": npy.SIGNATURE,
     "zip": archive.SIGNATURE,
 }
+ARRAY_READERS = {"idx": idx.read, "npy": npy.read}
 
 _REFUSALS = {
     rb"\Z": "is empty; fetch or save it again",

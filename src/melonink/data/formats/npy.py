@@ -8,7 +8,8 @@ import numpy as np
 
 from melonink.data.dataset import Dataset
 from melonink.data.file import File
-from melonink.data.formats.binary import Header
+from melonink.data.formats import archive
+from melonink.data.formats.stored import Stored
 from melonink.data.labels import as_numbers
 from melonink.errors import InputError
 
@@ -17,8 +18,8 @@ SIGNATURE = rb"\x93NUMPY"
 _LONGEST_HEADER = 10_000
 
 
-def read_header(file: File, stream: IO[bytes]) -> Header:
-    head = io.BytesIO(stream.read(_LONGEST_HEADER))
+def read(file: File) -> Stored:
+    head = io.BytesIO(file.head(_LONGEST_HEADER))
     damaged = InputError(f"{file.name} has a damaged header; save it again.")
     try:
         first_version = np.lib.format.read_magic(head) == (1, 0)
@@ -28,15 +29,16 @@ def read_header(file: File, stream: IO[bytes]) -> Header:
         raise damaged from error
     if min(shape, default=0) < 0 or dtype.itemsize == 0 or dtype.kind == "V":
         raise damaged
-    stream.seek(head.tell())
-    return Header(shape, dtype, column_major)
+    return Stored.declared(file, "A NumPy array.", head.tell(), shape, dtype, column_major)
 
 
 def write(dataset: Dataset, stream: IO[bytes]) -> None:
-    """An `.npz` with `images` and `labels`."""
-    if dataset.labels is None:
-        np.savez_compressed(stream, images=dataset.images)
-        return
-    numbers = as_numbers(dataset.classes)
-    classes = np.array(dataset.classes) if numbers is None else numbers
-    np.savez_compressed(stream, images=dataset.images, labels=classes[dataset.labels])
+    """An `.npz` with `images` and `labels`. `np.savez_compressed` has no choice of level, and is slow."""
+    arrays = {"images": dataset.images}
+    if dataset.labels is not None:
+        numbers = as_numbers(dataset.classes)
+        arrays["labels"] = (np.array(dataset.classes) if numbers is None else numbers)[dataset.labels]
+    with archive.create(stream) as packed:
+        for name, array in arrays.items():
+            with packed.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array)

@@ -1,7 +1,6 @@
 """Picture files. Decoding them is the work of `ink.decode`."""
 
 import io
-import itertools
 import re
 import zlib
 from collections.abc import Iterator, Sequence
@@ -10,9 +9,10 @@ import numpy as np
 
 from melonink.data.dataset import Dataset
 from melonink.data.file import File
-from melonink.data.names import folder_names
-from melonink.data.pixels import SIDE, Images
+from melonink.data.names import folder_name
+from melonink.data.pixels import Images
 from melonink.errors import InputError
+from melonink.ink.form import SIDE
 
 SIGNATURE = (
     rb"\x89PNG|\xff\xd8\xff|GIF8|BM....\x00\x00|II\*\x00|MM\x00\*|RIFF....WEBP|P[1-6]\s+[#0-9]|....ftyp"
@@ -25,17 +25,12 @@ _PLAIN_PNG = re.compile(
     \0\0\0\0IEND ....""",
     re.DOTALL | re.VERBOSE,
 )
+_FILES_AT_ONCE = 500
 _ROW = 1 + SIDE  # a row of a PNG starts with a byte that says how it was filtered, from 0 to 4
 
 
-def read(file: File) -> Images:
-    from melonink.ink.decode import open_picture
-
-    return open_picture(file.read(), file.name)
-
-
-def read_plain(files: Sequence[File]) -> dict[File, Images]:
-    """What `read` gives, for those of the files that are PNGs of MNIST's form.
+def read_plain(files: Sequence[File]) -> Iterator[Images | None]:
+    """The picture in each file that is a PNG of MNIST's form, and None for the others.
 
     Opening so small a picture takes Pillow longer than decoding it, so they are stacked into one tall
     picture. A filter refers to the row above, which at the top of a PNG counts as zeros: a row of zeros
@@ -43,20 +38,26 @@ def read_plain(files: Sequence[File]) -> dict[File, Images]:
     """
     from PIL import Image
 
-    found = {file: rows for file in files if (rows := _filtered_rows(file))}
-    if not found:
-        return {}
-    stack = zlib.compress(b"".join(bytes(_ROW) + rows for rows in found.values()), level=0)
-    tall = Image.frombytes("L", (SIDE, (1 + SIDE) * len(found)), stack, "zip", "L")
-    images = np.asarray(tall).reshape(-1, 1 + SIDE, SIDE)[:, 1:]
-    usual_scale = images.max(axis=(1, 2)) > 1
-    return dict(itertools.compress(zip(found, images, strict=True), usual_scale))
+    for start in range(0, len(files), _FILES_AT_ONCE):
+        found = [_filtered_rows(file) for file in files[start : start + _FILES_AT_ONCE]]
+        if not any(found):
+            yield from [None] * len(found)
+            continue
+        stack = b"".join(bytes(_ROW) + (rows or bytes(SIDE * _ROW)) for rows in found)
+        tall = Image.frombytes(
+            "L", (SIDE, (1 + SIDE) * len(found)), zlib.compress(stack, level=0), "zip", "L"
+        )
+        images = np.asarray(tall).reshape(-1, 1 + SIDE, SIDE)[:, 1:]
+        # One of zeros and ones is left to `ink.decode` too, which scales it.
+        yield from (
+            image if plain else None for image, plain in zip(images, images.max(axis=(1, 2)) > 1, strict=True)
+        )
 
 
 def _filtered_rows(file: File) -> bytes | None:
-    """None for a damaged file too, which `read` will then explain."""
+    """None for a damaged file too, which `ink.decode` will then explain."""
     try:
-        plain = _PLAIN_PNG.fullmatch(file.head(1024))
+        plain = file.name.endswith(".png") and _PLAIN_PNG.fullmatch(file.head(1024))
         if not plain or int.from_bytes(plain["length"]) != len(plain["packed"]):
             return None
         rows = zlib.decompress(plain["packed"], bufsize=1024)
@@ -75,6 +76,8 @@ def as_png(image: Images) -> bytes:
 
 def files(dataset: Dataset) -> Iterator[tuple[str, bytes]]:
     """A PNG for each picture, in a folder for each class."""
-    folders = {label: f"{name}/" for label, name in folder_names(dataset.classes).items()} | {"": ""}
+    folders: dict[str, str] = {}
+    for label in dataset.classes:
+        folders[label] = folder_name(label, folders.values())
     for position, (label, image) in enumerate(zip(dataset.label_names, dataset.images, strict=True), 1):
-        yield f"{folders[label]}{position:05}.png", as_png(image)
+        yield f"{folders.get(label, '')}/{position:05}.png".lstrip("/"), as_png(image)

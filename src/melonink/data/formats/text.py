@@ -1,53 +1,90 @@
 """From bytes to lines of text."""
 
 import io
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from melonink.data.file import File, NotDataError
+from melonink.data.file import File, NotDataError, past_limit, reading, unpacked
 from melonink.errors import InputError
 from melonink.limits import MAX_IMAGES, MAX_LINE_LENGTH, MAX_UNPACKED_BYTES
 
-# What Excel and Windows write. A few words among numbers are too little to choose among a hundred encodings.
-_ENCODINGS = ["utf_8", "utf_16", "gbk", "cp1252"]
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252", "latin_1"]
 _HEAD = 1 << 16
+_CHARACTERS_AT_ONCE = 1 << 17
 _MOST_LINES = 2 * MAX_IMAGES + 100  # CR CR LF, a common accident on Windows, makes two lines of each
 
 
-def guess_encoding(content: bytes) -> str | None:
+def decode(content: bytes, name: str) -> "CharsetMatch":
+    """The one place where bytes become text: `str()` of the result, which also names the `encoding`.
+
+    A few labels among numbers are too little for the library's statistics, which take much GBK for Big5 and
+    some UTF-8 for Windows-1252. So it gets a short list and no sample to weigh: the first that fits wins.
+    """
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, threshold=1, cp_isolation=_ENCODINGS).best()
-    return match.encoding if match else None
+    match = from_bytes(content, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS).best()
+    if match is None or "\0" in str(match):
+        raise NotDataError(
+            f"{name} is in a format that melonink does not read, or is UTF-16 without a byte-order mark; "
+            "save it as UTF-8 text."
+        )
+    return match
 
 
-def encoding_of(file: File) -> str:
-    head = file.head(_HEAD)
-    if len(head) == _HEAD:  # end between two characters: before a zero, at an even place for UTF-16
-        head = head[: head.rfind(b"0") // 2 * 2]
-    if encoding := guess_encoding(head):
-        return encoding
-    raise NotDataError(f"{file.name} is no file that melonink reads; use UTF-8 CSV, IDX, npz or PNG.")
+@dataclass(frozen=True)
+class Text:
+    file: File
+    encoding: str
+    is_small: bool
+
+    @classmethod
+    def of(cls, file: File) -> "Text":
+        head = file.head(_HEAD)
+        is_small = len(head) < _HEAD
+        if not is_small:  # end between two characters: at a separator, and at an even place for UTF-16
+            head = head[: (max(map(head.rfind, b"\n\r\t ,;")) + 1) // 2 * 2]
+        return cls(file, decode(head, file.name).encoding, is_small)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number, in bounded memory. Those of nothing but separators are left out."""
+        name, size, line_count, length = self.file.name, self.file.stored_size(), 0, 0
+        with reading(name), self.file.open_stored() as stored:
+            text = io.TextIOWrapper(unpacked(stored), self.encoding)
+            try:
+                while block := text.read(_CHARACTERS_AT_ONCE):
+                    lines = block.replace("\ufeff", "").split("\n")
+                    lines[-1] += (
+                        (rest := text.readline(MAX_LINE_LENGTH + 1)).removesuffix("\n").lstrip("\ufeff")
+                    )
+                    if len(lines[-1]) > MAX_LINE_LENGTH:
+                        raise past_limit(
+                            name, MAX_LINE_LENGTH, f"characters in line {line_count + len(lines)}"
+                        )
+                    for line_number, line in enumerate(lines, line_count + 1):
+                        if line.lstrip('"\t ;,|\x1a'):
+                            yield line_number, line
+                    line_count, length = line_count + len(lines), length + len(block) + len(rest)
+                    share_read = stored.tell() / size
+                    if _will_pass(_MOST_LINES, line_count, share_read):
+                        raise past_limit(name, MAX_IMAGES, "rows")
+                    if _will_pass(MAX_UNPACKED_BYTES, length, share_read):
+                        raise past_limit(name, MAX_UNPACKED_BYTES, "bytes unpacked")
+            except UnicodeError as error:
+                raise InputError(f"{name} is only partly {self.encoding} text; save it as UTF-8.") from error
+
+    def doubts(self, labels: Iterable[str]) -> tuple[str, ...]:
+        """A warning if the spelling of the labels rests on a guess."""
+        if self.encoding.startswith("utf") or not (words := sorted({w for w in labels if not w.isascii()})):
+            return ()
+        guess = f"{self.file.name} was read as {self.encoding}, which gives labels such as {words[0]}"
+        return (f"{guess}; if they are misspelled, save it as UTF-8.",)
 
 
-def lines(file: File, encoding: str) -> Iterator[tuple[int, str]]:
-    """Each line with its number, in bounded memory however much the file unpacks to."""
-    line_number = length = 0
-    with file.open() as stream, io.TextIOWrapper(stream, encoding) as text:
-        try:
-            while line := text.readline(MAX_LINE_LENGTH + 1):
-                line_number, length = line_number + 1, length + len(line)
-                if len(line) > MAX_LINE_LENGTH:
-                    raise _past_limit(file, f"{MAX_LINE_LENGTH:,} characters in line {line_number}")
-                if line_number > _MOST_LINES:
-                    raise _past_limit(file, f"{MAX_IMAGES:,} rows")
-                if length > MAX_UNPACKED_BYTES:
-                    raise _past_limit(file, f"{MAX_UNPACKED_BYTES:,} bytes")
-                yield line_number, line.removeprefix("\ufeff")
-        except UnicodeError as error:
-            raise InputError(
-                f"{file.name} is not {encoding} text after line {line_number}; save it as UTF-8."
-            ) from error
-
-
-def _past_limit(file: File, limit: str) -> InputError:
-    return InputError(f"{file.name} is past the limit of {limit}; split it into smaller files.")
+def _will_pass(limit: int, so_far: int, share_read: float) -> bool:
+    """Unpacking gigabytes only to count them is slow, so far into a file the rest is taken to be alike."""
+    return so_far > limit * max(share_read, 1 / 16)

@@ -1,7 +1,7 @@
 """Tables with a picture in each row, as Excel, R, pandas and NumPy write them in any locale.
 
-`rows` turns bytes into rows of cells, `columns` finds the pixels and the label among them, and `parse`
-turns the cells into arrays. What the numbers mean is not particular to tables: see `data.pixels`.
+`rows` finds the rows in the text, `columns` the pixels and the label in a row, and `parse` turns them into
+arrays. What the numbers mean is not particular to tables: see `data.pixels`.
 """
 
 from melonink.data.formats.table.parse import from_array, read

@@ -1,8 +1,13 @@
-"""From one line of text to its cells, and from a cell to its number."""
+"""From lines of text to their cells, and from cells to numbers."""
 
 import csv
 import re
 from collections.abc import Sequence
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 
@@ -24,7 +29,7 @@ def split(line: str, separator: str) -> list[str]:
     if separator == " ":
         line = " ".join(line.split())
     if '"' not in line and (separator == " " or " " not in line):
-        return line.strip("\n").split(separator)
+        return line.split(separator)
     try:
         return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
     except csv.Error:  # an endless cell
@@ -40,3 +45,40 @@ def find_separator(lines: Sequence[str]) -> str:
 
     present = [separator for separator in SEPARATORS if any(separator in line for line in lines)] or [","]
     return max(present, key=score) if len(present) > 1 else present[0]
+
+
+def numbers_in(lines: Sequence[str], separator: str, width: int) -> NDArray[Any] | None:
+    """Many lines at once, as (lines, width); None unless each has so many cells and all are plain numbers."""
+    if (values := _bytes_in(lines, separator, width)) is not None:
+        return values
+    if separator != "," and "," in lines[0]:  # decimal commas
+        lines = [line.replace(",", ".") for line in lines]
+    try:
+        values = np.loadtxt(lines, np.float32, None, separator.strip(" ") or None, quotechar='"', ndmin=2)
+    except ValueError:
+        return None
+    return values if values.shape == (len(lines), width) and np.isfinite(values).all() else None
+
+
+def _bytes_in(lines: Sequence[str], separator: str, width: int) -> NDArray[np.uint8] | None:
+    """Most tables hold only whole numbers up to 255, and this reads those far faster than `loadtxt`.
+
+    Each character gets the number that it ends, 2, 25 and 253 in `253`. Those before a separator are kept.
+    """
+    text = np.frombuffer(separator.join(["", "", *lines, ""]).encode("ascii", "replace"), np.uint8)
+    between = text == ord(separator)
+    inside = (~between).view(np.uint8)
+    digits = (text - ord("0")) * inside
+    follows = inside[1:] & inside[:-1]
+    hundreds, rest = digits[:-2] * follows[1:], digits[1:-1] * 10 + digits[2:]
+    ends = np.flatnonzero(between[3:])
+    if (
+        digits.max() > 9
+        or (between[2:] & between[1:-1]).any()  # an empty cell
+        or (follows[2:] & follows[:-2]).max()  # four digits
+        or (hundreds + (rest > 55).view(np.uint8)).max() > 2  # more than 255
+        or ends[width - 1 :: width].tolist()
+        != [end - 2 for end in accumulate(len(line) + 1 for line in lines)]
+    ):
+        return None
+    return np.asarray(hundreds * 100 + rest).take(ends).reshape(len(lines), width)

@@ -1,13 +1,13 @@
 """Which columns of a table are the pixels, and which is the label.
 
-The pixels are one block whose size is a square number. That leaves a known number of spare columns at the
-two ends: a label, an index, a file name, or one column for each class.
+The number of pixels is a square. That leaves a known number of spare columns: a label, an index, a file name,
+or one column for each class. A header may mark them anywhere; otherwise they are at the two ends.
 """
 
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,140 +23,132 @@ _IDENTIFIER_NAME = re.compile(
 _REMEDY = 'add a header that names the label column "label", and remove other columns that are not pixels'
 
 
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Its cells in a sample of the rows. Without a header, its name is its number, as #12."""
+
+    at: int
+    name: str
+    cells: Sequence[str]
+
+    @property
+    def named_as_label(self) -> bool:
+        return bool(LABEL_NAME.fullmatch(self.name))
+
+    @property
+    def is_distinct(self) -> bool:
+        return len(set(self.cells)) == len(self.cells)
+
+    @property
+    def is_text(self) -> bool:
+        return 2 * count_numbers(self.cells) < len(self.cells)
+
+    @property
+    def is_identifier(self) -> bool:
+        """Whether it tells rows apart instead of grouping them."""
+        many = len(self.cells) > 10 and not all(map(str.isalpha, self.cells))
+        return self.is_distinct and (many or bool(_IDENTIFIER_NAME.fullmatch(self.name)))
+
+
 @dataclass(frozen=True)
-class Columns:
-    pixels: range
-    label: tuple[int, ...]
+class Layout:
+    pixels: Sequence[int]
+    """In the order of the picture; a range if they stand together in that order."""
+    label: Sequence[Column]
     """No column, one, or one for each class with a 1 in the right one."""
-    assumed: bool = False
-    """Whether the table would look the same with its label at the other end."""
+    warnings: tuple[str, ...]
+
+    @property
+    def notes(self) -> Iterator[str]:
+        if len(self.label) > 1:
+            yield f"Columns {self.label[0].at + 1} to {self.label[-1].at + 1} mark the label, one-hot."
+        elif self.label:
+            yield f"The label is column {self.label[0].at + 1}."
+        yield f"The pixels are in columns {min(self.pixels) + 1} to {max(self.pixels) + 1}."
 
 
-@dataclass(frozen=True)
-class Sample:
-    """Some whole rows of a table, to be looked at by column."""
-
-    origin: str
-    header: Sequence[str] | None
-    rows: Sequence[Sequence[str]]
-
-    def cells(self, column: int) -> list[str]:
-        return [row[column] for row in self.rows]
-
-    def name(self, column: int) -> str:
-        return self.header[column] if self.header else f"{column}"
-
-    def is_one_hot(self, columns: Sequence[int]) -> bool:
-        return is_one_hot(np.array([[number(row[at]) for at in columns] for row in self.rows], float))
-
-    def is_distinct(self, column: int) -> bool:
-        return len(set(self.cells(column))) == len(self.rows)
-
-    def is_identifier(self, column: int) -> bool:
-        """Whether a column tells rows apart instead of grouping them, or is empty."""
-        if self.header and _IDENTIFIER_NAME.fullmatch(self.name(column)) and self.is_distinct(column):
-            return True
-        if LABEL_NAME.fullmatch(self.name(column)) or all(map(str.isalpha, self.cells(column))):
-            return False
-        return not any(self.cells(column)) or (len(self.rows) > 10 and self.is_distinct(column))
-
-
-def find_columns(sample: Sample) -> Columns:
-    columns = _find_block(sample)
-    for at in columns.pixels:
-        if LABEL_NAME.fullmatch(sample.name(at)):
-            raise InputError(
-                f"{sample.origin} has no square picture beside its column {sample.name(at)!r}; "
-                "check that no pixel column is missing, and that the label is first or last."
-            )
-    return columns
+def find_layout(origin: str, header: Sequence[str] | None, sample: Sequence[Sequence[str]]) -> Layout:
+    names = header or [f"#{at + 1}" for at in range(len(sample[0]))]
+    columns = [Column(at, names[at], cells) for at, cells in enumerate(zip(*sample, strict=True))]
+    filled = [column for column in columns if any(column.cells)]
+    block, others = _find_block(filled)
+    spare = _spare(block)
+    warnings: list[str] = []
+    label = [column for column in others if column.named_as_label]
+    if spare == 1:  # the label; or if that is known, something else such as an index
+        end, warnings = _odd_end(block, origin, is_label=not label)
+        block.remove(end)
+        label = label or [end]
+    label = label or [column for column in others if not column.is_identifier]
+    # Where a column of pixels was emptied, the label would make up their number.
+    gaps = [column for column in columns[1:] if column.name and not any(column.cells)]
+    if gaps and (spare > 1 or not label):
+        raise InputError(f"Column {gaps[0].at + 1} of {origin} is empty; fill in its pixels, or remove it.")
+    if spare > 1 or len(block) < 2:
+        beside = f" beside its column {label[0].name!r}" if label and label[0].named_as_label else ""
+        remedy = "check that no pixel column is missing" if beside else _REMEDY
+        raise NotDataError(f"{origin} has {len(columns)} columns, and no square picture{beside}; {remedy}.")
+    if len(label) > 1 and not _are_one_hot(label):
+        choices = " or ".join(repr(column.name) for column in label[:3])
+        raise InputError(f"The label in {origin} could be column {choices}; {_REMEDY}.")
+    pixels, span = [column.at for column in _in_picture_order(block)], range(block[0].at, block[-1].at + 1)
+    return Layout(span if pixels == list(span) else pixels, label, tuple(warnings))
 
 
-def pixel_order(names: Sequence[str]) -> list[int] | None:
-    """The order of columns that were moved, as sorting by name does: pixel1, pixel10, pixel100, pixel101."""
-    if len({re.sub(r"[0-9]+", "#", name) for name in names}) != 1 or len(set(names)) != len(names):
-        return None
-    places = [[int(digits) for digits in re.findall(r"[0-9]{1,9}", name)] for name in names]
-    if places in (sorted(places), sorted(places, key=lambda place: place[::-1])):  # 1x1, 1x2 or x1y1, x2y1
-        return None
-    return sorted(range(len(names)), key=places.__getitem__)
-
-
-def _find_block(sample: Sample) -> Columns:
-    width = len(sample.rows[0])
-    size = math.isqrt(width) ** 2
-    start, stop = _without_marked(sample, size)
-    index: list[int] = []
-    while (spare := stop - start - size) > 0:
-        if spare > 1 and sample.is_one_hot(range(stop - spare, stop)):
+def _find_block(columns: list[Column]) -> tuple[list[Column], list[Column]]:
+    """The pixels, perhaps with one column too many; and the other columns, an index apart."""
+    block, index = _without_marked(columns), []
+    while spare := _spare(block):
+        first = block[0]
+        if spare > 1 and _are_one_hot(block[-spare:]):
             # With a corner pixel of zeros, one-hot columns look one wider, and hide an index or a label.
-            if spare > 2 and sample.is_one_hot(range(stop - spare + 1, stop)) and _is_no_pixel(sample, start):
-                start, spare, index = start + 1, spare - 1, [*index, start]
-            stop -= spare
-        elif spare > 1 and sample.is_one_hot(range(start, start + spare)):
-            start += spare
-        elif start == 0 and (sample.is_identifier(0) or (spare > 1 and sample.is_distinct(0))):
-            start, index = 1, [0]
-        elif spare == 1:
-            return _with_label_at_an_end(sample, start, stop)
+            varies = len(set(first.cells)) > 1 and _oddness(first, block[1]) > 0.5
+            if spare > 2 and varies and _are_one_hot(block[1 - spare :]):
+                index.append(block.pop(0))
+                spare -= 1
+            block = block[:-spare]
+        elif spare > 1 and _are_one_hot(block[:spare]):
+            block = block[spare:]
+        elif first is columns[0] and (first.is_identifier or (spare > 1 and first.is_distinct)):
+            index.append(block.pop(0))
         else:
             break
-    if spare:
-        raise NotDataError(f"{sample.origin} has {width} columns, which is no square picture; {_REMEDY}.")
-    others = [at for at in (*range(start), *range(stop, width)) if at not in index]
-    return Columns(range(start, stop), _label_among(sample, others))
+    taken = {*block, *index}
+    return block, [column for column in columns if column not in taken]
 
 
-def _without_marked(sample: Sample, size: int) -> tuple[int, int]:
-    """The columns inside those that a name or their text marks as no pixels."""
-    width = len(sample.rows[0])
-    patterns = [re.sub(r"[0-9.]+", "#", sample.name(at)) for at in range(width)]
-    usual, count = Counter(patterns).most_common(1)[0]
-
-    def is_marked(column: int) -> bool:
-        if LABEL_NAME.fullmatch(sample.name(column)) or (count >= size and patterns[column] != usual):
-            return True
-        return 2 * count_numbers(sample.cells(column)) < len(sample.rows)
-
-    spare = width - size
-    start = max((at + 1 for at in range(min(spare, width // 2)) if is_marked(at)), default=0)
-    return start, min(
-        (at for at in range(max(size + start, width // 2), width) if is_marked(at)), default=width
-    )
+def _without_marked(columns: list[Column]) -> list[Column]:
+    """Leave out those whose name is unlike the pixels' names, and the ends up to any column of text."""
+    patterns = [re.sub(r"[0-9.]+", "#", column.name) for column in columns]
+    usual = [pattern for pattern, count in Counter(patterns).items() if count > 0.9 * len(columns)]
+    block = [
+        column
+        for column, pattern in zip(columns, patterns, strict=True)
+        if not column.named_as_label and usual in ([], [pattern])
+    ]
+    start = max((at + 1 for at in range(_spare(block)) if block[at].is_text), default=0)
+    block = block[start:]
+    return block[
+        : next((at for at in range(len(block) - _spare(block), len(block)) if block[at].is_text), None)
+    ]
 
 
-def _label_among(sample: Sample, others: Sequence[int]) -> tuple[int, ...]:
-    named = [at for at in others if LABEL_NAME.fullmatch(sample.name(at))]
-    candidates = named or [at for at in others if not sample.is_identifier(at)]
-    if len(candidates) > 1 and not sample.is_one_hot(candidates):
-        names = " or ".join(repr(sample.name(at)) if sample.header else f"{at + 1}" for at in candidates[:3])
-        raise InputError(f"The label in {sample.origin} could be column {names}; {_REMEDY}.")
-    return tuple(candidates)
+def _odd_end(block: list[Column], origin: str, is_label: bool) -> tuple[Column, list[str]]:
+    """The end that is no corner pixel, which would be paper like the pixel beside it; and any warning."""
+    first, last = _oddness(block[0], block[1]), _oddness(block[-1], block[-2])
+    if last > max(first + 0.2, 0) or last > 0 == first or (last > first and not is_label):
+        return block[-1], []
+    if first > max(last + 0.2, 0) or first > 0 == last or not is_label:
+        return block[0], []
+    if set(map(number, block[0].cells)) == {0}:
+        doubt = f"Both ends of {origin} are zeros, so the first column was taken for the label"
+        return block[0], [f'{doubt}; if it is another, name that "label" in a header.']
+    raise InputError(f"The label in {origin} could be the first column or the last; {_REMEDY}.")
 
 
-def _with_label_at_an_end(sample: Sample, start: int, stop: int) -> Columns:
-    """One end is the label and the other a corner pixel, which is paper like the pixel beside it."""
-    width = len(sample.rows[0])
-    marked = [at for at in (*range(start), *range(stop, width)) if LABEL_NAME.fullmatch(sample.name(at))]
-    first, last = _oddness(sample, start, start + 1), _oddness(sample, stop - 1, stop - 2)
-    if marked:  # the label is known, so the odd end is something else, such as an index
-        return Columns(range(start + 1, stop) if first >= last else range(start, stop - 1), (marked[0],))
-    if first > max(last + 0.2, 0) or first > 0 == last:
-        return Columns(range(start + 1, stop), (start,))
-    if last > max(first + 0.2, 0) or last > 0 == first:
-        return Columns(range(start, stop - 1), (stop - 1,))
-    if {number(cell) for cell in sample.cells(start)} == {0}:
-        return Columns(range(start + 1, stop), (start,), assumed=True)
-    raise InputError(f"The label in {sample.origin} could be the first column or the last; {_REMEDY}.")
-
-
-def _is_no_pixel(sample: Sample, first: int) -> bool:
-    return len(set(sample.cells(first))) > 1 and _oddness(sample, first, first + 1) > 0.5
-
-
-def _oddness(sample: Sample, end: int, beside: int) -> float:
+def _oddness(end: Column, beside: Column) -> float:
     """How much more often a column differs from the paper than the one beside it: near 1 for a label."""
-    values, neighbours = ([number(cell) for cell in sample.cells(at)] for at in (end, beside))
+    values, neighbours = list(map(number, end.cells)), list(map(number, beside.cells))
     if any(value is not None and not value.is_integer() for value in values):
         return -1
     paper = Counter(neighbours).most_common(1)[0][0]
@@ -164,3 +156,21 @@ def _oddness(sample: Sample, end: int, beside: int) -> float:
         here, there = (np.mean([value or 0 for value in column]) for column in (values, neighbours))
         return float(here < there / 3)
     return (neighbours.count(paper) - values.count(paper)) / len(values)
+
+
+def _in_picture_order(block: list[Column]) -> list[Column]:
+    """Put back columns that were moved, as sorting by name does: pixel1, pixel10, pixel100, pixel101."""
+    names = [column.name for column in block]
+    if len({re.sub(r"[0-9]+", "#", name) for name in names}) != 1 or len(set(names)) != len(names):
+        return block
+    place = {column: [int(digits) for digits in re.findall(r"[0-9]{1,9}", column.name)] for column in block}
+    is_row_by_row = block == sorted(block, key=lambda column: place[column][::-1])  # x1y1, x2y1
+    return block if is_row_by_row else sorted(block, key=place.__getitem__)
+
+
+def _spare(block: list[Column]) -> int:
+    return len(block) - math.isqrt(len(block)) ** 2
+
+
+def _are_one_hot(columns: Sequence[Column]) -> bool:
+    return is_one_hot(np.array([list(map(number, column.cells)) for column in columns], float).T)

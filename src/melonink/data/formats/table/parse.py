@@ -1,9 +1,10 @@
 """From the rows of a table to arrays.
 
-`np.loadtxt` reads a batch of rows at a time. A batch that it refuses is read again cell by cell, which either
-understands an unusual spelling or names the line at fault.
+A batch of rows is parsed all at once. One that cannot be is read again cell by cell, which either understands
+an unusual spelling or names the line at fault.
 """
 
+import functools
 import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -11,69 +12,61 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from melonink.data.file import File
 from melonink.data.formats.stored import Stored
-from melonink.data.formats.table.cells import SEPARATORS, number, split
-from melonink.data.formats.table.columns import Columns, Sample, find_columns, pixel_order
-from melonink.data.formats.table.rows import Rows, open_rows
+from melonink.data.formats.table.cells import SEPARATORS, number, numbers_in, split
+from melonink.data.formats.table.columns import Layout, find_layout
+from melonink.data.formats.table.rows import CELLS_TO_JUDGE, Rows
 from melonink.data.formats.table.writing import unguard
-from melonink.data.labels import class_name, is_one_hot
+from melonink.data.formats.text import Text
+from melonink.data.labels import class_name
 from melonink.data.pixels import as_bytes
 from melonink.errors import InputError
 
 Batch = Sequence[tuple[int, str]]
 """Rows, as their line numbers and text."""
 
-_CHARACTERS_AT_ONCE = 500_000
-_CELLS_TO_JUDGE = 200_000
+Parsed = tuple[NDArray[Any], list[Sequence[str]]]
+"""The pixels of a batch, and the cells of each column of the label."""
+
+_CHARACTERS_AT_ONCE = 60_000  # few enough that the arrays of one batch reuse the memory of the last
 
 
-def read(file: File) -> Stored:
-    rows = open_rows(file)
+def read(text: Text) -> Stored:
+    rows = Rows.of(text)
     count, sample = rows.survey()
-    if not sample:
-        raise _wrong_width(rows, *next(iter(rows)))
-    columns = find_columns(Sample(file.name, rows.header, sample))
-    order = pixel_order(rows.header[columns.pixels.start : columns.pixels.stop]) if rows.header else None
-    pixels: NDArray[Any] = np.empty((count, len(columns.pixels)), np.uint8)
+    layout = find_layout(text.file.name, rows.header, sample)
+    pixels: NDArray[Any] = np.empty((count, len(layout.pixels)), np.uint8)
     labels: list[str] = []
-    done = 0
+    label_of, done = functools.cache(functools.partial(_label, layout)), 0
     for batch in _batches(rows, count):
-        values, others = (
-            _parse_fast(rows, columns, batch, np.uint8)
-            or _parse_fast(rows, columns, batch, np.float32)
-            or _parse_by_cell(rows, columns, batch)
-        )
+        values, marks = _parse_at_once(rows, layout, batch) or _parse_by_cell(rows, layout, batch)
         if pixels.dtype == np.uint8 != values.dtype and not _fits_bytes(values):
             pixels = pixels.astype(np.float32)
-        pixels[done : done + len(batch)] = values[:, order] if order else values
+        pixels[done : done + len(batch)] = values
+        names = list(map(label_of, *marks)) if marks else []
+        if "" in names:
+            place = rows.place(batch[names.index("")][0])
+            raise InputError(f"{place}: the label is missing; add it or remove the row.")
+        labels += names
         done += len(batch)
-        if columns.label:
-            labels += _labels(rows, columns, batch, others)
     if done != count:
-        raise InputError(f"{file.name} changed while it was read; try again once it is complete.")
-    pixels, scale = as_bytes(pixels, lambda index: f"{file.name}, line {rows.line_number_of(index)}")
-    notes = (*_describe(rows, columns), *scale)
-    return Stored(file, pixels, np.array(labels, object) if labels else None, notes, _doubts(file, columns))
+        raise InputError(f"{text.file.name} changed while it was read; try again once it is complete.")
+    images, scale = as_bytes(pixels, lambda index: rows.place(next(itertools.islice(rows, index, None))[0]))
+    notes, warnings = (*_describe(rows), *layout.notes, *scale), (*layout.warnings, *text.doubts(labels))
+    found = np.array(labels, object) if layout.label else None
+    return Stored(text.file, images.shape, lambda: images, found, notes, warnings)
 
 
-def from_array(file: File, values: NDArray[Any]) -> Stored:
+def from_array(array: Stored) -> Stored:
     """A table that is numbers already, with one column more than a picture has pixels."""
-    sample = values[:: 1 + values.size // _CELLS_TO_JUDGE].astype(str).tolist()
-    columns = find_columns(Sample(file.name, None, sample))
-    labels = values[:, columns.label[0]] if columns.label else None
-    notes = (
-        "An array with a picture in each row.",
-        *(f"The label is column {at + 1}." for at in columns.label),
-    )
+    values = array.read()
+    sample = values[:: 1 + values.size // CELLS_TO_JUDGE].astype(str).tolist()
+    layout = find_layout(array.file.name, None, sample)
+    pixels = values[:, layout.pixels[0] : layout.pixels[-1] + 1]
+    labels = values[:, layout.label[0].at] if layout.label else None
     return Stored(
-        file, values[:, columns.pixels.start : columns.pixels.stop], labels, notes, _doubts(file, columns)
+        array.file, pixels.shape, lambda: pixels, labels, (*array.notes, *layout.notes), layout.warnings
     )
-
-
-def _doubts(file: File, columns: Columns) -> tuple[str, ...]:
-    assumed = f"Both ends of {file.name} are zeros, so the first column was taken for the label."
-    return (assumed,) if columns.assumed else ()
 
 
 def _batches(rows: Rows, count: int) -> Iterator[Batch]:
@@ -87,93 +80,61 @@ def _batches(rows: Rows, count: int) -> Iterator[Batch]:
         yield batch
 
 
-def _parse_fast(
-    rows: Rows, columns: Columns, batch: Batch, kind: type
-) -> tuple[NDArray[Any], NDArray[Any]] | None:
-    """The pixels, and the other cells as text; None unless every pixel is a plain number of this kind."""
-    lines = [line for _, line in batch]
-    if rows.separator != "," and lines[0].count(",") > 1:  # decimal commas
-        lines = [line.replace(",", ".") for line in lines]
-    fields = [
-        ("before", object, (columns.pixels.start,)),
-        ("pixels", kind, (len(columns.pixels),)),
-        ("after", object, (rows.width - columns.pixels.stop,)),
+def _parse_at_once(rows: Rows, layout: Layout, batch: Batch) -> Parsed | None:
+    """None unless the pixels stand together and are plain numbers."""
+    if not isinstance(layout.pixels, range):
+        return None
+    start, stop, separator = layout.pixels.start, layout.pixels.stop, rows.separator.strip(" ") or None
+    lefts = [line.split(separator, start) for _, line in batch]
+    rights = [cells[-1].rsplit(separator, rows.width - stop) for cells in lefts]
+    values = numbers_in([cells[0] for cells in rights], rows.separator, stop - start)
+    if values is None:
+        return None
+    marks = [
+        [cells[column.at] for cells in lefts]
+        if column.at < start
+        else [cells[column.at - rows.width] for cells in rights]
+        for column in layout.label
     ]
-    try:
-        table = np.loadtxt(lines, fields, None, rows.separator.strip(" ") or None, quotechar='"', ndmin=1)
-    except ValueError:
-        return None
-    if len(table) != len(batch) or not np.isfinite(table["pixels"]).all():
-        return None
-    return table["pixels"], np.hstack([table["before"], table["after"]])
+    return values, [[split(cell, "\t")[0] if '"' in cell else cell for cell in cells] for cells in marks]
 
 
-def _parse_by_cell(rows: Rows, columns: Columns, batch: Batch) -> tuple[NDArray[Any], NDArray[Any]]:
-    start, stop = columns.pixels.start, columns.pixels.stop
-    pixels, others = [], []
+def _parse_by_cell(rows: Rows, layout: Layout, batch: Batch) -> Parsed:
+    table, pixels = [], []
     for line_number, line in batch:
-        cells = split(line, rows.separator)
-        if len(cells) != rows.width:
-            raise _wrong_width(rows, line_number, line)
-        known = {cell: number(cell) for cell in set(cells[start:stop])}
-        for at in columns.pixels:
+        table.append(cells := rows.cells(line_number, line))
+        known = {cell: number(cell) for cell in set(cells)}
+        for at in layout.pixels:
             if (value := known[cells[at]]) is None or abs(value) > 1e30:
                 raise InputError(
-                    f"{rows.file.name}, line {line_number}, column {at + 1}: "
+                    f"{rows.place(line_number)}, column {at + 1}: "
                     f"{cells[at][:20]!r} is not a pixel value; correct it or remove the row."
                 )
-        pixels.append([known[cell] for cell in cells[start:stop]])
-        others.append(cells[:start] + cells[stop:])
-    return np.array(pixels, np.float32), np.array(others, object)
+        pixels.append([known[cells[at]] for at in layout.pixels])
+    return np.array(pixels, np.float32), [[cells[column.at] for cells in table] for column in layout.label]
 
 
 def _fits_bytes(values: NDArray[Any]) -> bool:
-    return bool(values.min() >= 0 and values.max() <= 255 and (values == values.astype(np.uint8)).all())
+    return np.array_equal(values, values.clip(0, 255).astype(np.uint8))
 
 
-def _labels(rows: Rows, columns: Columns, batch: Batch, others: NDArray[Any]) -> list[str]:
-    cells = others[:, [at if at < columns.pixels.start else at - len(columns.pixels) for at in columns.label]]
-    if len(columns.label) == 1:
-        names = {cell: unguard(class_name(cell)) for cell in set(cells[:, 0])}
-        labels = [names[cell] for cell in cells[:, 0]]
-    else:
-        classes = _one_hot_classes(rows, columns)
-        marks = np.array([[number(cell.strip()) for cell in row] for row in cells], float)
-        labels = [classes[row.argmax()] if is_one_hot(row[np.newaxis]) else "" for row in marks]
-    if "" in labels:
-        line_number = batch[labels.index("")][0]
-        raise InputError(
-            f"{rows.file.name}, line {line_number}: the label is missing; add it or remove the row."
-        )
-    return labels
-
-
-def _one_hot_classes(rows: Rows, columns: Columns) -> list[str]:
-    """Names such as `label_7` or `cat` give the class; a mere numbering such as `V785` does not."""
-    names = [rows.header[at].rpartition("_")[2] if rows.header else "" for at in columns.label]
+def _label(layout: Layout, *cells: str) -> str:
+    """The class that a row's cells give, or "" for none."""
+    if len(cells) == 1:
+        return unguard(class_name(cells[0]))
+    marks = [number(cell.strip()) for cell in cells]
+    if (marks.count(1), marks.count(0)) != (1, len(marks) - 1):
+        return ""
+    # One-hot. Names such as `label_7` or `cat` give the class; a mere numbering such as `V785` does not.
+    names = [column.name.rpartition("_")[2] for column in layout.label]
     telling = all(name.isalpha() or (name.isdecimal() and len(name) == 1) for name in names)
-    return names if telling and len(set(names)) == len(names) else [f"{at}" for at in range(len(names))]
+    return names[marks.index(1)] if telling and len(set(names)) == len(names) else f"{marks.index(1)}"
 
 
-def _wrong_width(rows: Rows, line_number: int, line: str) -> InputError:
-    return InputError(
-        f"{rows.file.name}, line {line_number}: the table has {rows.width} columns but this row has "
-        f"{len(split(line, rows.separator))}; correct or remove it, or fetch the file again if it is cut."
-    )
-
-
-def _describe(rows: Rows, columns: Columns) -> list[str]:
-    notes = [
-        f"A table of {rows.width} columns separated by {SEPARATORS[rows.separator]}, "
-        f"{'with' if rows.header else 'without'} a header."
-    ]
-    if rows.encoding != "utf_8":
-        notes.append(f"Its text was read as {rows.encoding}.")
-    if rows.titles:
-        notes.append(f"The text above line {rows.first_line} is a title.")
-    if len(columns.label) > 1:
-        notes.append(f"Columns {columns.label[0] + 1} to {columns.label[-1] + 1} mark the label, one-hot.")
-    elif columns.label:
-        notes.append(f"The label is column {columns.label[0] + 1}.")
-    notes.append(f"The pixels are columns {columns.pixels.start + 1} to {columns.pixels.stop}.")
-    return notes
+def _describe(rows: Rows) -> Iterator[str]:
+    header = "with" if rows.header else "without"
+    yield f"A table of {rows.width} columns separated by {SEPARATORS[rows.separator]}, {header} a header."
+    if rows.text.encoding != "utf_8":
+        yield f"Its text was read as {rows.text.encoding}."
+    if len(rows.above) > bool(rows.header):
+        yield "The text above the table is a title."

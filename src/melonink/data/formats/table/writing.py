@@ -6,7 +6,7 @@ from typing import IO
 import numpy as np
 
 from melonink.data.dataset import Dataset
-from melonink.data.pixels import SIDE
+from melonink.ink.form import SIDE
 
 _FORMULA = re.compile(r"'*[-=+@].*")
 _ROWS_AT_ONCE = 1000
