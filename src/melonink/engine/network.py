@@ -121,11 +121,16 @@ class Network:
         depth: int | None,
         labels: Ints | None,
     ) -> list[NDArray[Any]]:
-        def piece(span: slice) -> list[NDArray[Any]]:
-            return self._forward(examples[span], 1, wanted, depth, None if labels is None else labels[span])
+        samples = self._forward(examples[:0], 1, wanted, depth)
+        results = [np.empty((len(examples), *sample.shape[1:]), sample.dtype) for sample in samples]
 
-        pieces = in_parallel(piece, len(examples), threads, self._capacity)
-        return [np.concatenate(parts) for parts in zip(*pieces, strict=True)]
+        def fill(span: slice) -> None:
+            parts = self._forward(examples[span], 1, wanted, depth, None if labels is None else labels[span])
+            for result, part in zip(results, parts, strict=True):
+                result[span] = part
+
+        in_parallel(fill, len(examples), threads, self._capacity)
+        return results
 
     def __reduce__(self) -> tuple[type[Self], tuple[Architecture, dict[str, Floats]]]:
         return type(self), (self.architecture, dict(self.tensors))

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from melonink.engine.jit import LANES
-from melonink.engine.kernels.activation import Elementwise
+from melonink.engine.kernels.activation import Elementwise, output_like
 from melonink.engine.kernels.operation import Batch, Call, Job, Operation
 from melonink.engine.kernels.optimizers import add_tensor
 from melonink.engine.kernels.plan import Plan, Signal, Source, floats
@@ -126,7 +126,8 @@ def backward(layer: BatchNormBuffers, batch: Batch, job: Job, begin: int, end: i
 
 
 def add_batchnorm(plan: Plan, layer: BatchNorm, source: Source, x: Signal) -> Signal:
-    y = plan.signal(x.shape, x.pitch, x.wants_deltas or plan.optimizer is not None)
+    has_backward = x.wants_deltas or plan.optimizer is not None  # which needs x again
+    y = plan.signal(x.shape, x.pitch, True) if has_backward else output_like(plan, x)
     scale, shift = (add_tensor(plan, source, name, x.pitch) for name in ("scale", "shift"))
     mean, variance = (
         add_tensor(plan, source, name, x.pitch, learns=False).values for name in ("mean", "variance")

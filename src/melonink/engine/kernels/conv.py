@@ -22,6 +22,8 @@ from melonink.engine.kernels.sums import add_bias, over_shards
 from melonink.engine.kernels.vector import at, put, store
 from melonink.engine.layers import Conv
 
+BLOCK = 192  # patches that stay in the cache
+
 
 @dataclass(frozen=True)
 class ConvBuffers:
@@ -50,8 +52,8 @@ class ConvBuffers:
 
 @Operation
 def forward(layer: ConvBuffers, batch: Batch, job: Job, begin: int, end: int) -> None:
-    for n in range(begin, end):
-        first, last = n * layer.positions, (n + 1) * layer.positions
+    for first in range(begin * layer.positions, end * layer.positions, BLOCK):
+        last = min(first + BLOCK, end * layer.positions)
         x_rows, y_rows = layer.x_rows[first:last], layer.y_rows[first:last]
         fill_rows(layer.y, y_rows, layer.bias)
         multiply(layer.y, y_rows, layer.x, x_rows, layer.taps, layer.w, layer.w_rows, layer.pitch)
@@ -72,8 +74,8 @@ def backward(layer: ConvBuffers, batch: Batch, job: Job, begin: int, end: int) -
 def shard_gradient(layer: ConvBuffers, batch: Batch, job: Job, begin: int, end: int) -> None:
     mine = begin // layer.shard * len(layer.filters)
     clear(layer.partial, mine, mine + len(layer.filters))
-    for first in range(begin * layer.positions, end * layer.positions, 192):  # patches that stay in the cache
-        last = min(first + 192, end * layer.positions)
+    for first in range(begin * layer.positions, end * layer.positions, BLOCK):
+        last = min(first + BLOCK, end * layer.positions)
         x_rows, y_rows = layer.x_rows[first:last], layer.y_rows[first:last]
         for k in range(len(layer.patch_rows)):
             out, x = layer.partial[mine + k * layer.run :], layer.x[at(layer.patch_rows, k) :]
