@@ -260,6 +260,7 @@ def test_nothing_to_read_says_why(tmp_path):
         ("", "{label};images\\scan{at}.png\r\n"),
         (",name,digit,writer\n", "{at},images/scan{at}.png,{label},ada\n"),
         ("", "scan{at}.png {label}\n"),
+        ("sep=;\nMy digits\n\nfile;label;\n", "scan{at}.png;{label};\n"),
     ],
 )
 def test_a_list_labels_the_pictures_beside_it(tmp_path, digits, assert_digits, header, row):

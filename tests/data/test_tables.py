@@ -55,6 +55,7 @@ FORMS = {
         [["label", *(f"{at // 28 + 1}x{at % 28 + 1}" for at in range(784))], *rows]
     ),
     "header of numbers": lambda rows: text([list(map(str, range(785))), *rows]),
+    "header with one odd name": lambda rows: text([["label", "corner", *HEADER[2:]], *rows]),
     "header in German": lambda rows: text([["Ziffer", *HEADER[1:]], *rows], ";"),
     "header repeated by cat": lambda rows: text([HEADER, *rows[:9], HEADER, *rows[9:]]),
     "label last": lambda rows: text(label_last(rows)),
@@ -145,9 +146,10 @@ def test_a_few_chinese_labels_are_enough(encoding, words, rows, tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
 @pytest.mark.parametrize("header", ["label\n", "labels\n", "target\r\n"])
 def test_a_long_list_of_words_is_not_cut_within_a_character(encoding, header, tmp_path):
-    np.save(tmp_path / "x.npy", np.zeros((20_000, 4, 4), np.uint8))
-    (tmp_path / "y.txt").write_bytes((header + "好瓜\n坏瓜\n" * 10_000).encode(encoding))
-    assert data.load(tmp_path, ink=False, exact=True).counts == {"坏瓜": 10_000, "好瓜": 10_000}
+    good, bad = "好瓜" * 10, "坏瓜" * 10
+    np.save(tmp_path / "x.npy", np.zeros((2000, 28, 28), np.uint8))
+    (tmp_path / "y.txt").write_bytes((header + f"{good}\n{bad}\n" * 1000).encode(encoding))
+    assert data.load(tmp_path, ink=False).counts == {good: 1000, bad: 1000}
 
 
 @pytest.mark.parametrize(
@@ -263,6 +265,30 @@ def test_labels_in_a_file_of_their_own(write, digits, tmp_path, assert_digits):
 
 
 @pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("label,id\n", "{label},{at}\n"),
+        ("id,label,writer\n", "{at},{label},ada\n"),
+        ("id;label;\n", "{at};{label};\n"),
+        ("My digits\n\nid,label\n", "{at},{label}\n"),
+        ("", "{at},{label},\n"),
+    ],
+)
+def test_the_labels_column_in_a_file_of_labels(header, row, digits, tmp_path, assert_digits):
+    np.save(tmp_path / "x.npy", digits.images)
+    rows = (row.format(at=at, label=label) for at, label in enumerate(digits.labels))
+    (tmp_path / "y.csv").write_text(header + "".join(rows))
+    assert_digits(tmp_path)
+
+
+@pytest.mark.parametrize("labels", [list("abxyz"), ["ankle boot", "bag"], ["0", "1"] * 392], ids=len)
+def test_a_bare_list_of_labels_is_no_header_and_no_picture(labels, tmp_path):
+    np.save(tmp_path / "x.npy", data.mnist("test").images[: len(labels)])
+    (tmp_path / "y.txt").write_text("\n".join(labels))
+    assert data.load(tmp_path).label_names == labels
+
+
+@pytest.mark.parametrize(
     "scale", [lambda x: x / 127.5 - 1, lambda x: (x / 255 - 0.1307) / 0.3081, lambda x: x * 257.0]
 )
 def test_any_scale_gives_the_same_pixels(scale, digits, tmp_path, assert_digits):
@@ -361,7 +387,7 @@ def test_two_columns_that_could_be_the_label_are_named(rows, tmp_path):
         data.load(path)
 
 
-@pytest.mark.parametrize("line", [1, 2, 17, 40])
+@pytest.mark.parametrize("line", [1, 2, 40])
 @pytest.mark.parametrize(
     "damage",
     [

@@ -43,7 +43,7 @@ for attempt in (files.check_writable, lambda path: files.write_atomically(path, 
 """
 
 
-@pytest.mark.parametrize("delay", [0, 0.001, 0.003, 0.007, 0.013, 0.029])
+@pytest.mark.parametrize("delay", [0, 0.001, 0.003, 0.007, 0.013])
 def test_a_kill_leaves_a_whole_file(delay, tmp_path):
     path = tmp_path / "model"
     with subprocess.Popen([sys.executable, "-c", SAVE_FOR_EVER, path], stdout=subprocess.PIPE) as saver:

@@ -92,11 +92,13 @@ class Collection:
             self._keep(read_folder(file.name, members, self.request, self.depth + 1))
 
     def _add_text(self, text: Text) -> None:
-        if listed := lists.read_names(text):
+        if isinstance(listed := lists.read(text), dict):
             self.name_lists[text.file] = listed
+        elif listed:
+            self.arrays.append(listed)
         elif (picture := bitmap.read(text)) is not None:
             self.singles[text.file] = picture
-        elif (stored := lists.read_labels(text) or table.read(text)).labels is None:
+        elif (stored := table.read(text)).labels is None:
             self.arrays.append(stored)
         else:
             self._interpret(stored)

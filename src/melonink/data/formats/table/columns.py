@@ -36,6 +36,11 @@ class Column:
         return bool(LABEL_NAME.fullmatch(self.name))
 
     @property
+    def name_pattern(self) -> str:
+        """The same for `pixel1` and `pixel2`."""
+        return re.sub(r"[0-9.]+", "#", self.name)
+
+    @property
     def is_distinct(self) -> bool:
         return len(set(self.cells)) == len(self.cells)
 
@@ -70,8 +75,7 @@ class Layout:
 def find_layout(origin: str, header: Sequence[str] | None, sample: Sequence[Sequence[str]]) -> Layout:
     names = header or [f"#{at + 1}" for at in range(len(sample[0]))]
     columns = [Column(at, names[at], cells) for at, cells in enumerate(zip(*sample, strict=True))]
-    filled = [column for column in columns if any(column.cells)]
-    block, others = _find_block(filled)
+    block, others = _find_block([column for column in columns if any(column.cells)] or columns)
     spare = _spare(block)
     warnings: list[str] = []
     label = [column for column in others if column.named_as_label]
@@ -80,9 +84,12 @@ def find_layout(origin: str, header: Sequence[str] | None, sample: Sequence[Sequ
         block.remove(end)
         label = label or [end]
     label = label or [column for column in others if not column.is_identifier]
-    # Where a column of pixels was emptied, the label would make up their number.
+    # Where a column of pixels was emptied, the label or an index would make up their number.
     gaps = [column for column in columns[1:] if column.name and not any(column.cells)]
-    if gaps and (spare > 1 or not label):
+    if header:
+        patterns = {column.name_pattern for column in block}
+        gaps = [column for column in gaps if column.name_pattern in patterns]
+    if gaps and (header or spare > 1 or not label):
         raise InputError(f"Column {gaps[0].at + 1} of {origin} is empty; fill in its pixels, or remove it.")
     if spare > 1 or len(block) < 2:
         beside = f" beside its column {label[0].name!r}" if label and label[0].named_as_label else ""
@@ -119,18 +126,15 @@ def _find_block(columns: list[Column]) -> tuple[list[Column], list[Column]]:
 
 def _without_marked(columns: list[Column]) -> list[Column]:
     """Leave out those whose name is unlike the pixels' names, and the ends up to any column of text."""
-    patterns = [re.sub(r"[0-9.]+", "#", column.name) for column in columns]
-    usual = [pattern for pattern, count in Counter(patterns).items() if count > 0.9 * len(columns)]
-    block = [
-        column
-        for column, pattern in zip(columns, patterns, strict=True)
-        if not column.named_as_label and usual in ([], [pattern])
-    ]
-    start = max((at + 1 for at in range(_spare(block)) if block[at].is_text), default=0)
-    block = block[start:]
-    return block[
-        : next((at for at in range(len(block) - _spare(block), len(block)) if block[at].is_text), None)
-    ]
+    usual, count = Counter(column.name_pattern for column in columns).most_common(1)[0]
+    if count >= len(columns) - _spare(columns):
+        columns = [column for column in columns if column.name_pattern == usual]
+    block = [column for column in columns if not column.named_as_label]
+    if texts := [at for at in range(_spare(block)) if block[at].is_text]:
+        block = block[texts[-1] + 1 :]
+    if texts := [at for at in range(-_spare(block), 0) if block[at].is_text]:
+        block = block[: texts[0]]
+    return block
 
 
 def _odd_end(block: list[Column], origin: str, is_label: bool) -> tuple[Column, list[str]]:
@@ -160,8 +164,9 @@ def _oddness(end: Column, beside: Column) -> float:
 
 def _in_picture_order(block: list[Column]) -> list[Column]:
     """Put back columns that were moved, as sorting by name does: pixel1, pixel10, pixel100, pixel101."""
-    names = [column.name for column in block]
-    if len({re.sub(r"[0-9]+", "#", name) for name in names}) != 1 or len(set(names)) != len(names):
+    if len({column.name_pattern for column in block}) > 1 or len({column.name for column in block}) < len(
+        block
+    ):
         return block
     place = {column: [int(digits) for digits in re.findall(r"[0-9]{1,9}", column.name)] for column in block}
     is_row_by_row = block == sorted(block, key=lambda column: place[column][::-1])  # x1y1, x2y1
