@@ -91,20 +91,15 @@ class Recipe:
         return cls().changed(**settings)
 
     @classmethod
-    def from_toml(cls, text: str) -> Self:
-        try:
-            return cls.from_dict(tomllib.loads(text))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise InputError(f"This is not a TOML recipe: {error}.") from None
-
-    @classmethod
     def read(cls, path: PathLike) -> Self:
         """From a TOML file, in whatever encoding the user's editor saved it."""
         from melonink.data.formats.text import decode
 
         text = str(decode(Path(path).read_bytes(), str(path)))
         try:
-            return cls.from_toml(text)
+            return cls.from_dict(tomllib.loads(text))
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise InputError(f"{path} is not a TOML recipe: {error}.") from None
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
 

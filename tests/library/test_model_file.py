@@ -59,6 +59,13 @@ def test_saving_and_loading_changes_nothing(model, tmp_path):
     assert all(np.array_equal(loaded.network.tensors[name], t) for name, t in model.network.tensors.items())
 
 
+def test_a_tilde_is_the_home_folder(model, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    model.save("~/mine.safetensors")
+    assert melonink.load("~/mine.safetensors").to_bytes() == (tmp_path / "mine.safetensors").read_bytes()
+
+
 DAMAGED = {
     "empty": b"",
     "a web page": b"<!doctype html><title>404</title>",

@@ -46,7 +46,7 @@ def test_presets_reach_their_accuracy_on_mnist(preset, accuracy, epochs):
 def test_thirty_drawings_are_enough_with_no_options(drawings, caplog):
     model = melonink.train(drawings)
     assert model.recipe.augment
-    assert melonink.evaluate(model).accuracy > 0.8
+    assert melonink.evaluate(model).accuracy > 0.85
     assert "too small to validate on" in caplog.text
 
 
@@ -232,4 +232,5 @@ def test_an_option_of_the_wrong_kind_gets_the_remedy(options, remedy):
 def test_a_model_does_not_name_the_home_folder(drawings, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(drawings.parent))
-    assert melonink.train(drawings, recipe=SMALL).data == (f"~/{drawings.name}",)
+    for path in (drawings, f"~/{drawings.name}"):
+        assert melonink.train(path, recipe=SMALL).data == (f"~/{drawings.name}",)

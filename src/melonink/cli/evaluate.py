@@ -1,7 +1,8 @@
 """`melonink eval`"""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -37,8 +38,8 @@ def evaluate(
     """
     from melonink.diagnosis.evaluation import model_and_data
 
-    named_model = [melonink.load(model_path)] if model_path else []
-    model, dataset = model_and_data(*named_model, *data or [])
+    given: Sequence[Any] = [melonink.load(model_path), *(data or [])] if model_path else data or []
+    model, dataset = model_and_data(*given)
     terminal.note(*dataset.warnings)
     diagnosis = melonink.diagnose(model, dataset, threads=threads) if report else None
     score = diagnosis.evaluation if diagnosis else melonink.evaluate(model, dataset, threads=threads)

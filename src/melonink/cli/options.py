@@ -34,15 +34,6 @@ Ink = Annotated[
 ]
 
 
-def files_in(folder: str) -> list[str]:
-    """The files in and below a folder, in natural order and without what systems leave there."""
-    from melonink.data.names import is_clutter, natural_order
-
-    found = (path.relative_to(folder).parts for path in Path(folder).rglob("*") if not path.is_dir())
-    wanted = (parts for parts in found if not is_clutter([folder, *parts]))
-    return [str(Path(folder, *parts)) for parts in sorted(wanted, key=natural_order)]
-
-
 def output_folder(output: Path | None) -> Path:
     """Where a new model will go. Call it before the work: it raises if the model could not be saved."""
     from melonink import files

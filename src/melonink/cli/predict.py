@@ -46,7 +46,7 @@ def _pictures_or_itself(name: str) -> list[str]:
     """A folder's pictures are answered one by one, so that each gets the answer that it gets alone."""
     from melonink.data.names import has_picture_suffix
 
-    found = options.files_in(name)
+    found = melonink.data.files_in(name)
     pictures = list(filter(has_picture_suffix, found))
     if pictures and (other := next((file for file in found if not has_picture_suffix(file)), None)):
         terminal.note(f"Only the pictures in {name} are answered; name a file such as {other} by itself.")

@@ -27,14 +27,14 @@ def read(
 
     A file that cannot be read is reported, the others are answered, and the exit status is 1.
     """
-    from melonink import files
+    from melonink import data, files
     from melonink.data.names import has_picture_suffix
     from melonink.ink.decode import open_picture
     from melonink.model import load
     from melonink.reading.pictures import annotated, as_jpeg
 
     def pictures_in(folder: str) -> list[str]:
-        return list(filter(has_picture_suffix, options.files_in(folder)))
+        return list(filter(has_picture_suffix, data.files_in(folder)))
 
     model = load(model_path)
     if annotate:

@@ -13,6 +13,7 @@ from melonink import display, limits
 from melonink.data import Dataset
 from melonink.data import load as load_data
 from melonink.data.parallel import on_all_cores
+from melonink.data.preparation import prepare_one
 from melonink.engine.layers import format_layers
 from melonink.engine.network import Network
 from melonink.errors import InputError
@@ -55,9 +56,8 @@ class Model:
     def prepare(self, picture: "PictureSource") -> NDArray[np.uint8]:
         """The 28×28 picture that the network sees, from a path, bytes, a PIL image or an array."""
         from melonink.ink.decode import open_picture
-        from melonink.ink.normalize import normalize, resize
 
-        return (normalize if self.ink else resize)(open_picture(picture))
+        return prepare_one(open_picture(picture), self.ink)
 
     def recognize(self, picture: "PictureSource") -> Recognition:
         """The one digit on a picture of any size or color."""
@@ -65,7 +65,7 @@ class Model:
         from melonink.reading.single import one_digit
 
         opened = open_picture(picture)
-        [answer] = self.recognize_prepared(self.prepare(opened)[np.newaxis])
+        [answer] = self.recognize_prepared(prepare_one(opened, self.ink)[np.newaxis])
         if not self.ink:
             return answer
         image = one_digit(opened, answer.image, answer.label, lambda: self.read(opened))
@@ -115,7 +115,7 @@ class Model:
 
     def save(self, path: PathLike) -> None:
         """Write one safetensors file. A kill or a full disk leaves the old file as it was."""
-        write_atomically(path, self.to_bytes())
+        write_atomically(_expanded(path), self.to_bytes())
 
     def to_bytes(self) -> bytes:
         return file.encode(self)
@@ -144,12 +144,16 @@ def load(path: PathLike | Model | None = None) -> Model:
         return path
     if not isinstance(path, str | os.PathLike | None):
         raise InputError(f"A model is needed here, not {type(path).__name__}; give one, or its file.")
-    path = DEFAULT_MODEL if path is None else Path(path)
+    path = DEFAULT_MODEL if path is None else _expanded(path)
     if not path.is_file():
         raise InputError(f"There is no model file {path}; check the path, or make one with `melonink train`.")
     if path.stat().st_size > 5 * limits.MAX_PARAMETERS:  # four bytes each, and room for the description
         raise InputError(f"{path} is too large for a model of at most {limits.MAX_PARAMETERS:,} parameters.")
     return Model.from_bytes(path.read_bytes(), str(path))
+
+
+def _expanded(path: PathLike) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111, since pathlib raises for a name like ~mine
 
 
 def _file_size(picture: "PictureSource") -> int:

@@ -1,5 +1,6 @@
 """Named recipes. A new preset is one more TOML file in this folder."""
 
+import tomllib
 from functools import cache
 from pathlib import Path
 
@@ -17,4 +18,4 @@ def names() -> list[str]:
 def preset(name: str) -> Recipe:
     if name not in names():
         raise InputError(f"There is no preset {name!r:.40}; choose one of {', '.join(names())}.")
-    return Recipe.from_toml((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+    return Recipe.from_dict(tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8")))

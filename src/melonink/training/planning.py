@@ -98,5 +98,5 @@ def _source(location: PathLike) -> str:
     """Where the data can be found again. Models get handed on, so it does not name the user's home."""
     if location == "mnist":
         return "mnist"
-    path, home = Path(location).resolve(), Path.home().resolve()
+    path, home = Path(os.path.expanduser(location)).resolve(), Path.home().resolve()  # noqa: PTH111
     return ("~" / path.relative_to(home) if path.is_relative_to(home) else path).as_posix()
