@@ -455,3 +455,12 @@ def test_the_label_does_not_stand_in_for_an_emptied_column(header, arrange, rows
     (path := tmp_path / "a.csv").write_text(text(table))
     with pytest.raises(InputError, match=r"Column 30[12] of .*a\.csv is empty"):
         data.load(path)
+
+
+def test_files_that_were_joined_may_repeat_the_mark_but_not_change_the_encoding(rows, tmp_path):
+    part = text([["七", *row[1:]] for row in rows])
+    (path := tmp_path / "a.csv").write_bytes(part.encode("utf-8-sig") * 5)
+    assert data.load(path).counts == {"七": 200}
+    path.write_bytes(part.encode() * 2 + part.encode("gbk"))
+    with pytest.raises(InputError, match="changes its encoding midway"):
+        data.load(path)

@@ -81,6 +81,8 @@ def reading(name: str | Path) -> Iterator[None]:
         yield
     except EOFError as error:
         raise cut_short(name) from error
+    except UnicodeError as error:
+        raise InputError(f"{name} changes its encoding midway; save it as UTF-8.") from error
     except (OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, NotImplementedError) as error:
         if reason := getattr(error, "strerror", None):
             raise InputError(f"Cannot read {name} ({reason.lower()}); check the file.") from error

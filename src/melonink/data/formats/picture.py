@@ -1,6 +1,7 @@
 """Picture files. Decoding them is the work of `ink.decode`."""
 
 import io
+import itertools
 import re
 import zlib
 from collections.abc import Iterator, Sequence
@@ -29,8 +30,8 @@ _FILES_AT_ONCE = 500
 _ROW = 1 + SIDE  # a row of a PNG starts with a byte that says how it was filtered, from 0 to 4
 
 
-def read_plain(files: Sequence[File]) -> Iterator[Images | None]:
-    """The picture in each file that is a PNG of MNIST's form, and None for the others.
+def read_plain(files: Sequence[File]) -> Iterator[tuple[int, Images]]:
+    """The index and the picture of each file that is a PNG of MNIST's form.
 
     Opening so small a picture takes Pillow longer than decoding it, so they are stacked into one tall
     picture. A filter refers to the row above, which at the top of a PNG counts as zeros: a row of zeros
@@ -38,20 +39,13 @@ def read_plain(files: Sequence[File]) -> Iterator[Images | None]:
     """
     from PIL import Image
 
-    for start in range(0, len(files), _FILES_AT_ONCE):
-        found = [_filtered_rows(file) for file in files[start : start + _FILES_AT_ONCE]]
-        if not any(found):
-            yield from [None] * len(found)
-            continue
-        stack = b"".join(bytes(_ROW) + (rows or bytes(SIDE * _ROW)) for rows in found)
-        tall = Image.frombytes(
-            "L", (SIDE, (1 + SIDE) * len(found)), zlib.compress(stack, level=0), "zip", "L"
-        )
+    found = ((index, rows) for index, file in enumerate(files) if (rows := _filtered_rows(file)))
+    while portion := dict(itertools.islice(found, _FILES_AT_ONCE)):
+        stack = zlib.compress(b"".join(bytes(_ROW) + rows for rows in portion.values()), level=0)
+        tall = Image.frombytes("L", (SIDE, (1 + SIDE) * len(portion)), stack, "zip", "L")
         images = np.asarray(tall).reshape(-1, 1 + SIDE, SIDE)[:, 1:]
-        # One of zeros and ones is left to `ink.decode` too, which scales it.
-        yield from (
-            image if plain else None for image, plain in zip(images, images.max(axis=(1, 2)) > 1, strict=True)
-        )
+        usual_scale = images.max(axis=(1, 2)) > 1  # `ink.decode` scales the others
+        yield from itertools.compress(zip(portion, images, strict=True), usual_scale)
 
 
 def _filtered_rows(file: File) -> bytes | None:
@@ -80,4 +74,4 @@ def files(dataset: Dataset) -> Iterator[tuple[str, bytes]]:
     for label in dataset.classes:
         folders[label] = folder_name(label, folders.values())
     for position, (label, image) in enumerate(zip(dataset.label_names, dataset.images, strict=True), 1):
-        yield f"{folders.get(label, '')}/{position:05}.png".lstrip("/"), as_png(image)
+        yield f"{folders[label]}/{position:05}.png" if label else f"{position:05}.png", as_png(image)

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from melonink.data.file import File, NotDataError, past_limit, reading, unpacked
-from melonink.errors import InputError
 from melonink.limits import MAX_IMAGES, MAX_LINE_LENGTH, MAX_UNPACKED_BYTES
 
 if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch
 
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252", "latin_1"]
+_MARK = "\ufeff"  # of the byte order, which files that were joined have in their midst too
 _HEAD = 1 << 16
 _CHARACTERS_AT_ONCE = 1 << 17
 _MOST_LINES = 2 * MAX_IMAGES + 100  # CR CR LF, a common accident on Windows, makes two lines of each
@@ -52,30 +52,24 @@ class Text:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number, in bounded memory. Those of nothing but separators are left out."""
-        name, size, line_count, length = self.file.name, self.file.stored_size(), 0, 0
+        name, size, count, length = self.file.name, self.file.stored_size(), 0, 0
         with reading(name), self.file.open_stored() as stored:
             text = io.TextIOWrapper(unpacked(stored), self.encoding)
-            try:
-                while block := text.read(_CHARACTERS_AT_ONCE):
-                    lines = block.replace("\ufeff", "").split("\n")
-                    lines[-1] += (
-                        (rest := text.readline(MAX_LINE_LENGTH + 1)).removesuffix("\n").lstrip("\ufeff")
-                    )
-                    if len(lines[-1]) > MAX_LINE_LENGTH:
-                        raise past_limit(
-                            name, MAX_LINE_LENGTH, f"characters in line {line_count + len(lines)}"
-                        )
-                    for line_number, line in enumerate(lines, line_count + 1):
-                        if line.lstrip('"\t ;,|\x1a'):
-                            yield line_number, line
-                    line_count, length = line_count + len(lines), length + len(block) + len(rest)
-                    share_read = stored.tell() / size
-                    if _will_pass(_MOST_LINES, line_count, share_read):
-                        raise past_limit(name, MAX_IMAGES, "rows")
-                    if _will_pass(MAX_UNPACKED_BYTES, length, share_read):
-                        raise past_limit(name, MAX_UNPACKED_BYTES, "bytes unpacked")
-            except UnicodeError as error:
-                raise InputError(f"{name} is only partly {self.encoding} text; save it as UTF-8.") from error
+            while block := text.read(_CHARACTERS_AT_ONCE):
+                lines, rest = block.replace(_MARK, "").split("\n"), text.readline(MAX_LINE_LENGTH + 1)
+                lines[-1] += rest.strip("\n" + _MARK)
+                if len(lines[-1]) > MAX_LINE_LENGTH:
+                    raise past_limit(name, MAX_LINE_LENGTH, f"characters in line {count + len(lines)}")
+                for line_number, line in enumerate(lines, count + 1):
+                    if line.lstrip('"\t ;,|\x1a'):
+                        yield line_number, line
+                count, length = count + len(lines), length + len(block) + len(rest)
+                # Unpacking gigabytes only to count them is slow: once well begun, take the rest to be alike.
+                share = max(stored.tell() / size, 1 / 16)
+                if count > share * _MOST_LINES:
+                    raise past_limit(name, MAX_IMAGES, "rows")
+                if length > share * MAX_UNPACKED_BYTES:
+                    raise past_limit(name, MAX_UNPACKED_BYTES, "bytes unpacked")
 
     def doubts(self, labels: Iterable[str]) -> tuple[str, ...]:
         """A warning if the spelling of the labels rests on a guess."""
@@ -83,8 +77,3 @@ class Text:
             return ()
         guess = f"{self.file.name} was read as {self.encoding}, which gives labels such as {words[0]}"
         return (f"{guess}; if they are misspelled, save it as UTF-8.",)
-
-
-def _will_pass(limit: int, so_far: int, share_read: float) -> bool:
-    """Unpacking gigabytes only to count them is slow, so far into a file the rest is taken to be alike."""
-    return so_far > limit * max(share_read, 1 / 16)

@@ -85,10 +85,8 @@ def find_layout(origin: str, header: Sequence[str] | None, sample: Sequence[Sequ
         label = label or [end]
     label = label or [column for column in others if not column.is_identifier]
     # Where a column of pixels was emptied, the label or an index would make up their number.
-    gaps = [column for column in columns[1:] if column.name and not any(column.cells)]
-    if header:
-        patterns = {column.name_pattern for column in block}
-        gaps = [column for column in gaps if column.name_pattern in patterns]
+    patterns = {column.name_pattern for column in block}
+    gaps = [column for column in columns[1:] if column.name_pattern in patterns and not any(column.cells)]
     if gaps and (header or spare > 1 or not label):
         raise InputError(f"Column {gaps[0].at + 1} of {origin} is empty; fill in its pixels, or remove it.")
     if spare > 1 or len(block) < 2:
