@@ -85,6 +85,13 @@ def test_a_run_that_diverges_says_so_and_makes_way_for_the_next(start, watch, wo
     assert watch()["state"] == "finished"
 
 
+def test_a_model_that_only_guesses_is_saved_with_a_note(start, watch):
+    start(epochs=1, learning_rate=1e-9)
+    frame = watch()
+    assert frame["savedAs"]
+    assert "guessing" in frame["notes"][-1]
+
+
 def test_weights_that_could_not_be_saved_can_be_downloaded(client, start, watch, workspace):
     (in_the_way := workspace.root / "runs").touch()
     start(epochs=2)

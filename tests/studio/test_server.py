@@ -67,7 +67,8 @@ def test_thirty_clients_draw_at_once_during_a_run(
             labels = {
                 own.post("recognize", json=question).raise_for_status().json()["label"] for _ in range(3)
             }
-            own.post("recognize/inside", json=question).raise_for_status()
+            own.post("inside/evidence", json=question).raise_for_status()
+            own.post("inside/stages", json={**question, "columns": 8}).raise_for_status()
             own.post("drawings", json={"drawings": [{**question, "label": "crowd"}]}).raise_for_status()
         return labels
 

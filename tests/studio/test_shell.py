@@ -103,13 +103,14 @@ def test_the_troubles_of_ordinary_use_are_told_in_chinese(visit, client, start, 
         ("图像太小", refusal("setup/layers", layers="pool:30", classes=10)),
         ("写法有误", refusal("setup/layers", layers="swish", classes=10)),
         ("上限", refusal("setup/layers", layers="dense:999999", classes=10)),
-        ("范围", refusal("train/start", data=["mnist"], recipe={"epochs": 0})),
+        ("之间的整数", refusal("train/start", data=["mnist"], recipe={"epochs": 0})),
+        ("范围", refusal("train/start", data=["mnist"], recipe={"momentum": 2})),
         ("找不到它了", refusal("models/delete", id="none")),
     ]
     workspace.drawings.add_all(digits.take([0, 1]))
     said += [("两个类别", run()["error"])]
     workspace.drawings.add_all(digits.take([3]))
-    said += zip(["没有样本", "不留验证集"], run(validation=0.1)["notes"], strict=False)
+    said += zip(["的样本；请补上", "不留验证集"], run(validation=0.1)["notes"], strict=False)
     said += [
         ("不计入验证", run(validation=0.5)["notes"][1]),
         ("发散", run(optimizer="sgd", learning_rate=1e20)["error"]),

@@ -1,6 +1,8 @@
 """The web application: the routes, the page's files, and one way of reporting what went wrong."""
 
+import importlib
 import mimetypes
+import pkgutil
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -14,6 +16,7 @@ from starlette.exceptions import HTTPException
 
 from melonink.errors import InputError
 from melonink.studio import routes
+from melonink.studio.routes.recognize import warm_up
 from melonink.studio.state import Studio
 
 
@@ -22,7 +25,7 @@ def create_app(studio: Studio) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        threading.Thread(target=routes.recognize.warm_up, args=[studio], daemon=True).start()
+        threading.Thread(target=warm_up, args=[studio], daemon=True).start()
         yield
         studio.close()
 
@@ -30,8 +33,8 @@ def create_app(studio: Studio) -> FastAPI:
     app.state.studio = studio
     for kind in (InputError, OSError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _one_sentence)
-    for module in routes.MODULES:
-        app.include_router(module.router, prefix="/api")
+    for module in pkgutil.iter_modules(routes.__path__):
+        app.include_router(importlib.import_module(f"{routes.__name__}.{module.name}").router, prefix="/api")
 
     # Windows takes these from its registry, where they are often wrong, and browsers then refuse the files.
     for suffix, media_type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():

@@ -83,9 +83,9 @@ class LiveRun:
             run = plan()
             self.glimpse = Glimpse(notes=run.notes)
             checkpoint = self._train(run)
-            if run.done:
-                run.judge()
-            ended = replace(self.glimpse, state="finished" if run.done else "stopped")
+            verdict = run.judge() if run.done else None
+            notes = (*run.notes, verdict) if verdict else run.notes
+            ended = replace(self.glimpse, state="finished" if run.done else "stopped", notes=notes)
             saved_as = keep(ended) if ended.model else None
             if checkpoint:
                 checkpoint.remove()

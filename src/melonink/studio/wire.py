@@ -13,6 +13,9 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 from pydantic import BeforeValidator
 
+from melonink.diagnosis import inspection
+from melonink.engine.network import Network
+
 Json = dict[str, Any]
 
 _T = TypeVar("_T")
@@ -50,15 +53,19 @@ def data_url(image: Image.Image, kind: str, **options: int) -> str:
     return f"data:image/{kind};base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
-def strip(maps: NDArray[np.float32], most: int) -> Json:
-    """Up to `most` of (n, height, width) maps side by side in one picture, for the page's `maps` widget."""
+def sheet(maps: NDArray[np.float32], columns: int, most: int) -> Json:
+    """Up to `most` of (n, height, width) maps in rows on one picture, for the page's `maps` widget."""
     shown = maps[:most]
-    return {"picture": signed_png_url(np.hstack(tuple(shown))), "count": len(shown), "total": len(maps)}
+    padded = np.pad(shown, [(0, -len(shown) % columns), (0, 0), (0, 0)])
+    rows = [np.hstack(tuple(row)) for row in padded.reshape(-1, columns, *maps.shape[1:])]
+    picture = signed_png_url(np.vstack(rows))
+    return {"picture": picture, "columns": columns, "count": len(shown), "total": len(maps)}
 
 
-def filter_strip(filters: NDArray[np.float32], most: int) -> Json:
+def filter_sheet(network: Network, columns: int, most: int) -> Json:
     """Every filter on its own scale, so that a unit with small weights shows its pattern too."""
-    return strip(filters / np.abs(filters).max(axis=(1, 2), keepdims=True, initial=1e-30), most)
+    filters = inspection.filters(network)
+    return sheet(filters / np.abs(filters).max(axis=(1, 2), keepdims=True, initial=1e-30), columns, most)
 
 
 def as_file(content: bytes | str) -> Response:

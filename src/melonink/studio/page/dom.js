@@ -42,6 +42,14 @@ export function fill(parent, ...children) {
   return parent;
 }
 
+/** `fill` once the new pictures are ready, so that nothing flickers.
+ * @param {Element} parent @param {...Child} children */
+export async function swap(parent, ...children) {
+  const ready = h("div", {}, ...children);
+  await Promise.all([...ready.querySelectorAll("img")].map((image) => image.decode()));
+  fill(parent, [...ready.childNodes]);
+}
+
 /** Load a style sheet or a script. @param {"link" | "script"} tag @param {Record<string, any>} properties */
 export const include = (tag, properties) =>
   new Promise((onload, onerror) => document.head.append(h(tag, { ...properties, onload, onerror })));

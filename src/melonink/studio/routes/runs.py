@@ -24,6 +24,7 @@ def every_run(studio: CurrentStudio) -> Json:
             continue
         if record:
             facts = record.model_dump(include={"data", "stopped", "seconds"})
+            facts["loss"] = record.curves.training.loss[-1]
             listed.append({"id": model.id, "epochs": model.epochs, "accuracy": model.accuracy, **facts})
     return {"runs": listed, "damaged": damaged}
 

@@ -10,7 +10,6 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
 from melonink import explain, files, training
-from melonink.diagnosis import inspection
 from melonink.display import png_url
 from melonink.engine.threads import thread_count
 from melonink.errors import InputError
@@ -21,7 +20,7 @@ from melonink.studio.curves import Curves
 from melonink.studio.live import Command, Glimpse, LiveRun
 from melonink.studio.shelf import digest
 from melonink.studio.state import CurrentStudio, Studio
-from melonink.studio.wire import Json, Sent, as_file, event_stream, filter_strip
+from melonink.studio.wire import Json, Sent, as_file, event_stream, filter_sheet
 
 router = APIRouter(prefix="/train")
 
@@ -119,13 +118,13 @@ def _frame(glimpse: Glimpse) -> Json:
         return frame
     names = (*model.classes, None)  # the index -1 is "not a digit"
     examples = list(zip(progress.inputs, progress.labels, progress.answers, strict=True))[-SHOWN_EXAMPLES:]
-    architecture, filters = model.network.architecture, inspection.filters(model.network)[:SHOWN_FILTERS]
+    architecture = model.network.architecture
     frame["progress"] = {
         **{name: getattr(progress, name) for name in ("step", "steps", "epoch", "epochs")},
         "seconds": glimpse.seconds,
         "explainable": explain.fits(model.network),
         "examples": [{"picture": png_url(x), "label": names[y], "answer": names[z]} for x, y, z in examples],
-        "filters": filter_strip(filters, SHOWN_FILTERS),
+        "filters": filter_sheet(model.network, columns=8, most=SHOWN_FILTERS),
         "gradients": [
             {"layer": str(architecture.layers[index]), "size": size}
             for index, size in zip(architecture.weighted, glimpse.gradient_norms, strict=True)

@@ -38,7 +38,6 @@ const en = {
 
   correct: "Correct a digit",
   seen: "What the network saw",
-  sure: (/** @type {string} */ share) => `${share} sure`,
   corrected: "as you said",
   notADigit: "Not a digit",
   wholeLine: "For its whole line",
@@ -52,7 +51,7 @@ const en = {
 /** @type {typeof en} */
 const zh = {
   title: "读一页数字",
-  lead: "读出照片、扫描件或宽画板上的每一个手写数字。",
+  lead: "读出照片、扫描件或宽手写板上的每一个手写数字。",
   source: "读什么",
   photo: "图片",
   pad: "写一串数字",
@@ -87,7 +86,6 @@ const zh = {
 
   correct: "更正数字",
   seen: "网络看到的图像",
-  sure: (share) => `把握 ${share}`,
   corrected: "已按你说的更正",
   notADigit: "不是数字",
   wholeLine: "整行都是",

@@ -13,7 +13,6 @@ const en = {
   compiling: "Compiling for this processor, on first use only…",
   notADigit: "Not a digit",
   severalOnPad: "Several digits: use Read",
-  sure: (/** @type {string} */ share) => `${share} sure`,
   second: (/** @type {string} */ label) => `or maybe ${label}`,
 
   answers: (/** @type {string} */ total) => `Answers for your files (${total})`,
@@ -37,7 +36,6 @@ const en = {
 
   inside: "Inside the model",
   insideEmpty: "Draw a digit to see which pixels decide, and what every layer makes of it.",
-  insideLoading: "Looking inside…",
   evidence: "Which pixels decide",
   theAnswer: "The likeliest",
   theRunnerUp: "The runner-up",
@@ -65,7 +63,6 @@ const zh = {
   compiling: "首次使用，正在为本机处理器编译…",
   notADigit: "不是数字",
   severalOnPad: "有多个数字：请用“读图”",
-  sure: (share) => `把握 ${share}`,
   second: (label) => `也可能是 ${label}`,
 
   answers: (total) => `文件的识别结果（${total}）`,
@@ -88,7 +85,6 @@ const zh = {
 
   inside: "模型内部",
   insideEmpty: "写一个数字，看看哪些像素起了作用，每一层又得到了什么。",
-  insideLoading: "正在查看内部…",
   evidence: "哪些像素起作用",
   theAnswer: "最可能的类别",
   theRunnerUp: "第二可能的类别",

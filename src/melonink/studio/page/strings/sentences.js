@@ -3,7 +3,7 @@
  * reworded sentence still finds its row, and gives the cause and the remedy in Chinese. The first match counts.
  *
  * $0 is the English sentence. It follows wherever it holds particulars such as the file and the line, so that none
- * is lost and no row has to take a sentence apart.
+ * is lost. $1 and so on are the pattern's groups.
  * @type {[words: RegExp, chinese: string][]}
  */
 export default [
@@ -21,12 +21,13 @@ export default [
   [/diverged/, "训练发散了：请降低学习率。"],
   [/guessing/, "模型比乱猜好不了多少；请增加轮数，或换一个学习率或网络。"],
   [/at least two classes/, "训练至少需要两个类别，请再添加其他标记的样本。"],
-  [/no example of/, "有些数字没有样本；请补上，否则模型学不会它们。（$0）"],
+  [/no example of ([^;.]+)/, "数据中没有 $1 的样本；请补上，否则模型学不会它们。"],
   [/every class is too small/i, "每个类别的样本都太少，因此全部用于训练，不留验证集。"],
   [/too small to validate/i, "有些类别的样本太少，不计入验证。（$0）"],
   [/^Layer (\d+).*needs a picture/, "第 $1 层需要图像作为输入；请把它放在全连接层之前。"],
   [/^Layer (\d+).*needs at least/, "第 $1 层得到的图像太小；请缩小窗口或减少池化。（$0）"],
   [/^Layer (\d+)/, "第 $1 层的写法有误。（$0）"],
+  [/^(\w+) must be a whole number from (\S+) to (\S+),/, "$1 必须是 $2 到 $3 之间的整数。"],
   [/^\w+ must be/, "有一项设置不在允许的范围内。（$0）"],
   [/(none of the|has no) class|model knows/, "模型不认识这些标记；请换一个模型，或用这些数据新训练一个。（$0）"],
 

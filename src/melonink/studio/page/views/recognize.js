@@ -24,7 +24,7 @@ export async function mount(root, signal) {
     answer.show(picker.current().classes, found);
     answer.setAttribute("aria-busy", String(asked.pen_down)); // a screen reader waits for the pen to lift
     teaching.offer(asked.picture);
-    inside.show({ model: asked.model, picture: found?.seen ?? null });
+    inside.show(asked.model, found?.seen);
   });
 
   /** @param {string} picture */
@@ -59,7 +59,6 @@ export async function mount(root, signal) {
     div("sidebar",
       div("card recognize-pad", answer.badge, sheet, drop, note(t.noPen, " ", example)),
       div("view", h("section", { class: "card", "aria-label": t.answer }, answer, teaching), files, inside)));
-  answer.show(picker.current().classes, null);
   addEventListener("reconnect", ask, { signal });
   ask();
 }

@@ -1,4 +1,4 @@
-/** One bar for each class. The rows stay in place between answers, so the bars glide. */
+/** One bar for each class. The rows stay in place between answers, which come with every move of the pen. */
 
 import { fill, h } from "../dom.js";
 import { percent } from "../language.js";

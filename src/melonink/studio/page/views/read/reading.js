@@ -2,11 +2,11 @@
 
 import { post, save } from "../../api.js";
 import { div, fill, h } from "../../dom.js";
-import { count, percent } from "../../language.js";
+import { count } from "../../language.js";
 import { t } from "../../strings/read.js";
 import { button, card, checkbox, note } from "../../widgets/controls.js";
 import { copyButton } from "../../widgets/copy.js";
-import { labelButtons } from "../../widgets/labels.js";
+import { howSure, labelButtons } from "../../widgets/labels.js";
 import { picture } from "../../widgets/picture.js";
 import { empty } from "../../widgets/states.js";
 import { toast } from "../../widgets/toast.js";
@@ -69,7 +69,7 @@ export function readingPanel(reading, classes) {
     fill(text, written(digits).flatMap(([gap, { label, doubtful }]) => [gap, doubtful ? h("mark", {}, label) : label]));
     summary.textContent = t.summary(kept().length, doubts, reading.ignored.length);
     sample.show(seen);
-    fill(verdict, h("strong", {}, label ?? t.notADigit), corrected ? t.corrected : t.sure(percent(confidence)));
+    fill(verdict, h("strong", {}, label ?? t.notADigit), corrected ? t.corrected : howSure(confidence));
     addCorrected.disabled = !corrections().length;
     addAll.disabled = !unsaved().length;
     addCorrected.textContent = t.addCorrected(count(corrections().length));

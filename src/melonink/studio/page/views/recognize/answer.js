@@ -1,9 +1,9 @@
 /** The answer in large type, the picture that the network saw, and the bars. */
 
 import { div, fill, h } from "../../dom.js";
-import { percent } from "../../language.js";
 import { t } from "../../strings/recognize.js";
 import { bars } from "../../widgets/bars.js";
+import { howSure } from "../../widgets/labels.js";
 import { picture } from "../../widgets/picture.js";
 
 /**
@@ -63,5 +63,5 @@ function remarks(answer) {
   if (answer.several) return h("a", { href: "#read" }, t.severalOnPad);
   if (!answer.label) return h("strong", {}, t.notADigit);
   const second = answer.second && h("span", { class: "tag warning" }, t.second(answer.second));
-  return [t.sure(answer.confidence > 0.999 ? "> 99.9%" : percent(answer.confidence)), " ", second];
+  return [howSure(answer.confidence), " ", second];
 }

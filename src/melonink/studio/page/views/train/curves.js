@@ -23,7 +23,7 @@ export function curveCharts(signal) {
     // The first moments of a run are far below the rest, and would press its accuracy into one line.
     const clipmin = Math.min(...drawn.flatMap(({ curve }) => curve.accuracy.slice(curve.accuracy.length / 25))) - 0.01;
     const axes = {
-      loss: { type: "log", tickformat: ".3~g", nticks: 6 },
+      loss: { type: "log", tickformat: ".3~g", nticks: 4 },
       accuracy: { tickformat: ".2~%", nticks: 6, autorangeoptions: { clipmin, clipmax: 1.002 } },
     };
     return Promise.all(figures.map((figure, index) => charts[index].show(

@@ -1,6 +1,6 @@
 /** What the network is doing right now: its latest examples, its first weights, and the size of its gradients. */
 
-import { div, fill, h } from "../../dom.js";
+import { div, fill, h, swap } from "../../dom.js";
 import { t } from "../../strings/train.js";
 import { bars } from "../../widgets/bars.js";
 import { note } from "../../widgets/controls.js";
@@ -10,17 +10,16 @@ import { picture } from "../../widgets/picture.js";
 /**
  * @typedef {object} Learning
  * @property {{picture: string, label: string | null, answer: string | null}[]} examples null is "not a digit"
- * @property {import("../../widgets/maps.js").Strip} filters
+ * @property {import("../../widgets/maps.js").Sheet} filters
  * @property {{layer: string, size: number}[]} gradients
  */
 
 /** The bars span these powers of ten. */
 const [SMALLEST, LARGEST] = [-6, 2];
 
-/** @param {AbortSignal} signal */
-export function learningPanel(signal) {
+export function learningPanel() {
   const examples = h("ul", { class: "tiles train-examples" });
-  const weights = maps(t.weights, signal, 2.3);
+  const weights = h("div");
   const gradients = bars(t.gradients);
   const element = div("stack train-learning",
     part(t.examples, t.examplesNote, examples),
@@ -33,7 +32,7 @@ export function learningPanel(signal) {
     fill(examples, learning.examples.map(({ picture: source, label, answer }) =>
       h("li", { class: answer !== label && "wrong" },
         picture(source), `${label ?? "?"} ${answer === label ? "=" : "≠"} ${answer ?? "?"}`)));
-    weights.show(learning.filters);
+    swap(weights, maps(learning.filters, t.weights));
     const sizes = learning.gradients.map(({ size }) => size);
     gradients.show(
       learning.gradients.map(({ layer }) => layer),

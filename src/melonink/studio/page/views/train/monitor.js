@@ -51,7 +51,7 @@ export function monitor(signal, onState) {
   const rescue = button(t.rescue, () => download("train/model", {}, "unsaved.safetensors"));
   const bar = h("progress", { "aria-label": t.progress });
   const [figures, messages] = [h("dl", { class: "train-stats" }), div("stack tight")];
-  const [charts, learning, repeat] = [curveCharts(signal), learningPanel(signal), h("div")];
+  const [charts, learning, repeat] = [curveCharts(signal), learningPanel(), h("div")];
   const element = h("section", { class: "card train-monitor" },
     div("row spread", h("div", { role: "status" }, title, remark), steering, afterwards, rescue),
     bar, messages, figures, charts, learning, repeat);

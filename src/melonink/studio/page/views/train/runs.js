@@ -12,7 +12,8 @@ import { curveCharts } from "./curves.js";
 /**
  * @import { Curves } from "./curves.js"
  * @import { Recipe } from "./form.js"
- * @typedef {{id: string, data: string[], epochs: number, accuracy: number | null, stopped: boolean, seconds: number}} Listed
+ * @typedef {{id: string, data: string[], epochs: number, loss?: number, accuracy: number | null, stopped: boolean,
+ *   seconds: number}} Listed
  * @typedef {{id: string, data: string[], recipe: Recipe, start: string | null, command: string, curves: Curves}} Run
  */
 
@@ -32,7 +33,7 @@ export function keptRuns(signal, onAdopt) {
   /** @param {{runs: Listed[], damaged: string[]}} found */
   function show({ runs, damaged }) {
     boxes.clear();
-    const titles = [t.run, t.data, t.settings.epochs, t.validation, t.time];
+    const titles = [t.run, t.data, t.settings.epochs, t.loss, t.validation, t.time];
     fill(list,
       notices(damaged),
       note(runs.length ? t.chooseRuns : t.noRuns),
@@ -41,11 +42,12 @@ export function keptRuns(signal, onAdopt) {
   }
 
   /** @param {Listed} run */
-  function row({ id, accuracy, epochs, data, stopped, seconds }) {
+  function row({ id, loss, accuracy, epochs, data, stopped, seconds }) {
     const box = checkbox(id, false, (on) => choose(on ? [...state.ids, id] : state.ids.filter((each) => each !== id)));
     boxes.set(id, box);
     const name = [box, " ", stopped && h("span", { class: "tag" }, t.states.stopped)];
-    return [name, dataName(data), epochs, accuracy === null ? "–" : percent(accuracy), t.duration(seconds)];
+    const scores = [loss?.toPrecision(3) ?? "–", accuracy === null ? "–" : percent(accuracy)];
+    return [name, dataName(data), epochs, ...scores, t.duration(seconds)];
   }
 
   /** @param {string[]} ids */
