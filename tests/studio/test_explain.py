@@ -126,22 +126,17 @@ def test_a_saved_model_of_another_size_and_its_own_classes(visit, workspace):
     expect(page.get_by_label("The right answer")).to_contain_text("<b>11")
 
 
-def test_a_saved_drawing_can_be_picked(visit, drawings):
-    page = visit("explain")
-    tile = page.get_by_role("button", name="Your drawing of").first
-    tile.click()
-    expect(page.get_by_label("The right answer")).to_have_value(tile.get_attribute("aria-label")[-1])
-    expect(page.locator(".explain-diagram .ink image")).to_have_attribute(
-        "href", tile.locator("img").get_attribute("src")
-    )
-
-
-def test_a_blank_drawing_says_what_to_do(visit, draw):
+def test_a_blank_drawing_says_what_to_do_and_a_saved_one_can_be_picked(visit, draw, drawings):
     page = visit("explain")
     draw(page, button="right")
     expect(page.locator(".failed")).to_contain_text("blank")
-    page.get_by_role("button", name="A 3 from MNIST").click()
+    tile = page.get_by_role("button", name="Your drawing of").first
+    tile.click()
+    expect(page.get_by_label("The right answer")).to_have_value(tile.get_attribute("aria-label")[-1])
     expect(page.locator(".explain-diagram")).to_be_visible()
+    expect(page.locator(".explain-diagram .ink image")).to_have_attribute(
+        "href", tile.locator("img").get_attribute("src")
+    )
 
 
 def test_chinese_on_a_dark_phone(visit, check_accessibility):

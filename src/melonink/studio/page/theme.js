@@ -19,7 +19,7 @@ export function switchTheme() {
 }
 
 /**
- * A colour of styles/tokens.css, for what CSS cannot reach: a canvas or a chart.
+ * A color of styles/tokens.css, for what CSS cannot reach: a canvas or a chart.
  * @param {string} token such as "ink" or "melon"
  */
 export const color = (token) => getComputedStyle(root).getPropertyValue(`--${token}`).trim();

@@ -38,7 +38,7 @@ export async function mount(root, signal) {
     const index = stages.index();
     bench.hidden = false;
     bench.className = `stack ${STAGES[index].phase}`;
-    network.show(step, STAGES[index]);
+    fill(network, diagram(step, STAGES[index], choose));
     chosen.show(step);
     copy.show(step);
     follow.show(step);
@@ -65,7 +65,7 @@ export async function mount(root, signal) {
   const chosen = await subject(digits, signal, startAnew);
   const copy = learning(most, signal, () => choose({}));
   const stages = rail(signal, show);
-  const network = diagram(choose);
+  const network = h("div");
   const follow = pathFields(choose);
   const words = h("div", { class: "explain-detail stack", "aria-live": "polite" });
   const code = div("stack tight");

@@ -21,10 +21,8 @@ export async function mount(root, signal) {
 
   /** @param {{models: ModelSummary[], damaged: string[], folder: string}} found */
   function show({ models, damaged, folder }) {
-    /** @param {boolean} wanted */
-    const entries = (wanted) => models.filter((model) => model.bundled === wanted).map((model) => entry(model, refresh));
-    const saved = entries(false);
-    fill(bundled, entries(true));
+    const saved = models.filter((model) => !model.bundled).map((model) => entry(model, refresh));
+    fill(bundled, models.filter((model) => model.bundled).map((model) => entry(model, refresh)));
     fill(mine,
       notices(damaged),
       saved.length

@@ -1,4 +1,4 @@
-/** A plotly chart in the studio's colours. Plotly is large, so it is fetched when the first chart is drawn. */
+/** A plotly chart in the studio's colors. Plotly is large, so it is fetched when the first chart is drawn. */
 
 import { latest } from "../api.js";
 import { h, include, keepDrawn } from "../dom.js";
@@ -18,8 +18,8 @@ const plotly = () => (loaded ??= include("script", { src: "plotly/plotly.min.js"
 const plain = (text) => h("span", {}, text).innerHTML;
 
 /**
- * Traces are plotly's, drawn as lines unless they say otherwise. Each has its own colour and dash, so that
- * colour is never the only signal; `series` picks them by number, and `line` overrides them.
+ * Traces are plotly's, drawn as lines unless they say otherwise. Each has its own color and dash, so that
+ * color is never the only signal; `series` picks them by number, and `line` overrides them.
  * @param {string} description @param {AbortSignal} signal
  */
 export function chart(description, signal) {

@@ -1,6 +1,6 @@
 /** Typesetting the library's equations, plain text in which `_` starts a subscript, as MathML. */
 
-import { div, h, mathml as m, svg } from "../dom.js";
+import { div, h, mathml as m } from "../dom.js";
 
 const TOKEN = new RegExp(
   [
@@ -79,9 +79,3 @@ export const number = (value, digits = 4) => math(figure(value, digits));
 /** The size to which a picture of these values is scaled. @param {number[]} values */
 export const largest = (values) =>
   values.reduce((most, value) => Math.max(most, Math.abs(value)), Number.MIN_VALUE);
-
-/** A symbol inside an SVG text, where MathML cannot go. @param {string} text such as "w_hj" */
-export function svgSymbol(text) {
-  const [base, index] = text.split("_");
-  return svg("tspan", { class: "symbol" }, base, index && svg("tspan", { dy: "0.25em", "font-size": "72%" }, index));
-}

@@ -10,7 +10,8 @@ import { picture } from "../../widgets/picture.js";
 import { empty } from "../../widgets/states.js";
 
 /** @typedef {{id: string, label: string, picture: string | null, damage?: string}} Drawing */
-/** @typedef {{counts: Record<string, number>, label: string | null, page: number, pages: number, drawings: Drawing[]}} Page */
+/** @typedef {{label: string | null, page: number}} Place */
+/** @typedef {Place & {counts: Record<string, number>, pages: number, drawings: Drawing[]}} Page */
 
 export const DIGITS = [..."0123456789"];
 
@@ -20,7 +21,7 @@ export function gallery(signal, onCounts) {
   let counts = new Map();
   /** @type {Map<string, Drawing>} */
   const chosen = new Map();
-  /** @type {Pick<Page, "label" | "page">} */
+  /** @type {Place} */
   let wanted = { label: null, page: 0 };
   const refresh = watch(() => get("drawings", wanted), show, signal);
 
@@ -49,7 +50,7 @@ export function gallery(signal, onCounts) {
     onCounts();
   }
 
-  /** @param {typeof wanted} place */
+  /** @param {Place} place */
   function go(place) {
     wanted = place;
     return refresh();

@@ -3,7 +3,8 @@
 import { div, h, svg } from "../../dom.js";
 import { t } from "../../strings/explain.js";
 import { note } from "../../widgets/controls.js";
-import { aligned, breakable, figure, largest, math, number, prose, svgSymbol } from "../../widgets/math.js";
+import { aligned, breakable, figure, largest, math, number, prose } from "../../widgets/math.js";
+import { drawing, svgSymbol } from "../../widgets/svg.js";
 import { scrolling, table } from "../../widgets/table.js";
 import { STAGES, SYMBOLS } from "./stages.js";
 
@@ -92,14 +93,15 @@ function chain({ weight, factors, product, measured, gap, nudge }) {
 
 /**
  * The sigmoid with one unit's place on it. A unit past either end is drawn at that end.
- * @param {[number, number][]} points @param {number} z @param {number} value @param {string} symbol @param {string} axis
+ * @param {[number, number][]} points @param {number} z @param {number} value
+ * @param {string} symbol @param {string} axis
  */
 function curve(points, z, value, symbol, axis) {
   const [end] = points[points.length - 1];
   /** @param {number} z @param {number} f */
   const place = (z, f) => [180 + (150 * Math.min(Math.max(z, -end), end)) / end, 100 - 84 * f];
   const [x, y] = place(z, value);
-  return svg("svg", { class: "explain-curve", viewBox: "0 0 360 124", role: "img", "aria-label": t.curve },
+  return drawing("explain-curve", "0 0 360 124", t.curve,
     svg("path", { class: "axis", d: "M30 100H330M180 100V12M30 16H330" }),
     svg("path", { class: "line", d: `M${points.map((point) => place(...point)).join("L")}` }),
     svg("path", { class: "guide", d: `M${x} 100V${y}H30` }),
@@ -129,11 +131,12 @@ export function ledger(step) {
   const heads = (shown) => shown.map(([symbol]) => math(symbol));
   /** @param {typeof hidden} shown @param {number} k */
   const cells = (shown, k) => shown.map(([, values]) => figure(values[k]));
+  const ofOutputs = step.classes.map((name, k) => [k, name, ...cells(outputs, k)]);
+  const ofHidden = step.b.map((_, k) => [k, ...cells(hidden, k)]);
   return [
     h("h3", {}, t.outputLayer),
-    scrolling(t.outputLayer,
-      table([math("j"), t.class, ...heads(outputs)], step.classes.map((name, k) => [k, name, ...cells(outputs, k)]), j)),
+    scrolling(t.outputLayer, table([math("j"), t.class, ...heads(outputs)], ofOutputs, j)),
     h("h3", {}, t.hiddenUnits(step.b.length)),
-    scrolling(t.hiddenLayer, table([math("h"), ...heads(hidden)], step.b.map((_, k) => [k, ...cells(hidden, k)]), unit)),
+    scrolling(t.hiddenLayer, table([math("h"), ...heads(hidden)], ofHidden, unit)),
   ];
 }

@@ -1,131 +1,129 @@
 /** The network as Fig. 5.7 draws it, inputs below and outputs above, with the part at work lit. */
 
-import { fill, svg } from "../../dom.js";
+import { svg } from "../../dom.js";
 import { t } from "../../strings/explain.js";
-import { largest, svgSymbol } from "../../widgets/math.js";
+import { largest } from "../../widgets/math.js";
+import { drawing, line, mark, signOf, svgSymbol } from "../../widgets/svg.js";
 import { SYMBOLS } from "./stages.js";
 
-/** @import { Layer, Path, Stage, Step } from "./stages.js" */
-/** @typedef {{x: number, y: number, r: number, index: number}} Unit */
+/**
+ * @import { Layer, Path, Stage, Step } from "./stages.js"
+ * @typedef {{x: number, y: number, r: number, index: number}} Unit
+ * @typedef {(part: Partial<Path>, stage?: Stage["name"]) => void} Choose follow another path, and turn to a stage
+ */
 
 const [WIDTH, HEIGHT, SIDE] = [380, 436, 28];
 const [OUTPUT_Y, HIDDEN_Y, PICTURE_Y, PICTURE] = [66, 196, 296, 112];
+const [MIDDLE_X, RIGHT_X] = [(WIDTH - PICTURE) / 2, WIDTH - PICTURE];
 const [MOST_OUTPUTS, MOST_HIDDEN, HIDDEN_IN_A_ROW] = [10, 128, 32];
 
-/** @param {(part: Partial<Path>, stage?: Stage["name"]) => void} choose follow another path, and turn to a stage */
-export function diagram(choose) {
-  const element = svg("svg", { class: "explain-diagram", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img" });
+/** @param {Step} step @param {Stage} stage @param {Choose} choose */
+export function diagram(step, stage, choose) {
+  const { i, h, j } = step.path;
+  const outputs = arrange(step.y.length, j, MOST_OUTPUTS, MOST_OUTPUTS, OUTPUT_Y, 13);
+  const hidden = arrange(step.b.length, h, MOST_HIDDEN, HIDDEN_IN_A_ROW, HIDDEN_Y, 9);
+  const [output, unit] = [outputs[j % MOST_OUTPUTS], hidden[h % MOST_HIDDEN]];
+  const pixel = { ...pixelAt(i, MIDDLE_X), r: 3, index: i };
+  const [changing, back] = [stage.phase === "update", stage.lit === "back"];
+  const [from, to] = back ? [output, unit] : [unit, output];
+  const cone = `M${MIDDLE_X} ${PICTURE_Y}L${unit.x} ${unit.y}L${MIDDLE_X + PICTURE} ${PICTURE_Y}Z`;
 
-  /** @param {Step} step @param {Stage} stage */
-  function show(step, stage) {
-    const { i, h, j } = step.path;
-    const outputs = arrange(step.y.length, j, MOST_OUTPUTS, MOST_OUTPUTS, OUTPUT_Y, 13);
-    const hidden = arrange(step.b.length, h, MOST_HIDDEN, HIDDEN_IN_A_ROW, HIDDEN_Y, 9);
-    const [output, unit] = [outputs[j % MOST_OUTPUTS], hidden[h % MOST_HIDDEN]];
-    const left = (WIDTH - PICTURE) / 2;
-    const pixel = { ...pixelAt(i, left), r: 3, index: i };
-    const changing = stage.phase === "update";
+  /** The value that fills a unit. @param {Layer} layer */
+  const full = (layer) => (/^(b|y_hat)(_after)?$/.test(layer) ? 1 : largest(step[layer]));
 
-    /** The value that fills a unit. @param {Layer} layer */
-    const scale = (layer) => (/^(b|y_hat)(_after)?$/.test(layer) ? 1 : largest(step[layer]));
-
-    /** A line for each weight, as thick as its value is large. @param {Unit[]} ends @param {Unit} hub
-     * @param {number[]} values @param {"h" | "j"} key */
-    function fan(ends, hub, values, key) {
-      const most = largest(values);
-      return ends.map((end) => {
-        const [value, d] = [values[end.index], `M${end.x} ${end.y}L${hub.x} ${hub.y}`];
-        const size = Math.abs(value) / most;
-        return svg("g", { class: "weight", onclick: () => choose({ [key]: end.index }, "delta_w") },
-          svg("path", { d, class: signOf(value), "stroke-width": 0.5 + 2 * size, opacity: (key === "j" ? 0.45 : 0.15) + 0.55 * size }),
-          svg("path", { d, class: "reach" }));
-      });
-    }
-
-    /** @param {Unit[]} units @param {Layer | undefined} layer @param {"h" | "j"} key */
-    function layerOf(units, layer, key) {
-      const most = layer ? scale(layer) : 1;
-      return units.map(({ x, y, r, index }) => {
-        const value = layer ? step[layer][index] : 0;
-        const size = Math.sqrt(Math.abs(value) / most) * r;
-        const lit = index === step.path[key] && stage.lit !== "input";
-        return svg("g", { class: `unit ${key}`, transform: `translate(${x} ${y})`, onclick: () => choose({ [key]: index }) },
-          svg("title", {}, `${key} = ${index}`),
-          lit && svg("circle", { r: r + 3, class: "ring" }),
-          svg("circle", { r, class: "shell" }),
-          value < 0
-            ? svg("path", { d: `M${-size} 0L0 ${size}L${size} 0L0 ${-size}Z`, class: "negative" })
-            : svg("circle", { r: size, class: "positive" }));
-      });
-    }
-
-    /** @param {string} href @param {number} x @param {string[]} symbols @param {Stage["name"]} [opens] */
-    function picture(href, x, symbols, opens) {
-      const frame = { x, y: PICTURE_Y, width: PICTURE, height: PICTURE };
-      const onclick = (/** @type {MouseEvent} */ event) => {
-        const box = /** @type {Element} */ (event.target).getBoundingClientRect();
-        const cell = (/** @type {number} */ share) => Math.min(Math.max(Math.floor(share * SIDE), 0), SIDE - 1);
-        choose({ i: cell((event.clientY - box.top) / box.height) * SIDE + cell((event.clientX - box.left) / box.width) }, opens);
-      };
-      const spot = pixelAt(i, x);
-      return svg("g", { class: opens ? "map" : "map ink" },
-        svg("rect", { ...frame, rx: 5, class: "ground" }),
-        svg("image", { ...frame, href, onclick }),
-        svg("rect", { x: spot.x - 3.5, y: spot.y - 3.5, width: 7, height: 7, class: "spot" }),
-        symbols.map((symbol, place) => svg("text", { x: x + PICTURE / 2 + 16 * place - 8 * (symbols.length - 1), y: HEIGHT - 10 }, svgSymbol(symbol))));
-    }
-
-    /** The chosen path's weight. @param {Unit} from @param {Unit} to @param {string} symbol @param {boolean} lit
-     * @param {Stage["name"]} opens */
-    function edge(from, to, symbol, lit, opens) {
-      const length = Math.hypot(to.x - from.x, to.y - from.y);
-      const angle = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
-      const tip = length - to.r - 4;
-      const share = opens === "delta_v" ? (from.y - PICTURE_Y + 38) / (from.y - to.y) : 0.5;
-      const middle = `translate(${from.x + share * (to.x - from.x)} ${from.y + share * (to.y - from.y)})`;
-      return svg("g", { class: lit ? "edge lit" : "edge", onclick: () => choose({}, opens) },
-        svg("g", { transform: `translate(${from.x} ${from.y}) rotate(${angle})` },
-          svg("path", { d: `M${from.r} 0H${tip - 2}`, class: "shaft" }),
-          lit && svg("path", { d: `M${tip} 0l-9 -4.5v9z`, class: "tip" })),
-        svg("g", { transform: middle }, svg("rect", { x: -27, y: -10, width: 54, height: 21, rx: 10.5 }), svg("text", { y: 3 }, svgSymbol(symbol))));
-    }
-
-    /** @param {string} name @param {Unit[]} units @param {number} total @param {Layer | undefined} layer @param {number} y */
-    const caption = (name, units, total, layer, y, right = false) =>
-      svg("text", { x: right ? WIDTH : 0, y, class: right ? "caption right" : "caption" },
-        units.length < total ? t.someOf(name, units[0].index, units[0].index + units.length - 1, total) : name,
-        layer && " · ", layer && svgSymbol(SYMBOLS[layer]));
-
-    const back = stage.lit === "back";
-    const [lower, upper] = back ? [output, unit] : [unit, output];
-    element.setAttribute("class", `explain-diagram ${stage.phase}`);
-    element.setAttribute("aria-label", t.diagram(i, h, j));
-    fill(element,
-      svg("path", { class: "web", d: hidden.flatMap((a) => outputs.map((b) => `M${a.x} ${a.y}L${b.x} ${b.y}`)).join("") }),
-      svg("path", { class: stage.lit === "v" ? "cone lit" : "cone", d: `M${left} ${PICTURE_Y}L${unit.x} ${unit.y}L${left + PICTURE} ${PICTURE_Y}Z` }),
-      stage.lit === "w" && fan(hidden, output, changing ? step.delta_w : step.w, "h"),
-      back && fan(outputs, unit, step.routes.map((route) => -route.share), "j"),
-      picture(step.maps.v, 0, ["v_ih"], "delta_v"),
-      picture(step.seen, left, ["x_i"]),
-      changing
-        ? picture(step.maps.delta_v, WIDTH - PICTURE, ["Δv_ih"], "delta_v")
-        : picture(step.maps.terms, WIDTH - PICTURE, ["v_ih", "x_i"], "alpha"),
-      layerOf(hidden, stage.hidden, "h"),
-      layerOf(outputs, stage.output, "j"),
-      outputs.flatMap(({ x, y, r, index }) => [
-        step.y[index] === 1 && svg("rect", { x: x - 15, y: y - r - 35, width: 30, height: 16, rx: 8, class: "target" }),
-        svg("text", { x, y: y - r - 23, class: step.y[index] ? "class wanted" : "class" }, step.classes[index].slice(0, 4)),
-        stage.output && svg("text", { x, y: y - r - 7, class: "value" }, short(step[stage.output][index], scale(stage.output))),
-      ]),
-      edge(pixel, unit, `v_${i},${h}`, stage.lit === "v", "delta_v"),
-      edge(lower, upper, `w_${h},${j}`, stage.lit === "w" || back, "delta_w"),
-      caption(t.outputLayer, outputs, step.y.length, stage.output, 9),
-      caption(t.hiddenLayer, hidden, step.b.length, stage.hidden, hidden[hidden.length - 1].y + 24, unit.x < WIDTH / 3),
-      svg("text", { x: 0, y: PICTURE_Y - 8, class: "caption" }, t.incoming(h)));
+  /** A line for each weight, as thick as its value is large.
+   * @param {Unit[]} ends @param {Unit} hub @param {number[]} values @param {"h" | "j"} key */
+  function fan(ends, hub, values, key) {
+    const [most, faintest] = [largest(values), key === "j" ? 0.45 : 0.15];
+    return ends.map((end) => {
+      const [d, value] = [line(end, hub), values[end.index]];
+      const size = Math.abs(value) / most;
+      return svg("g", { class: "weight", onclick: () => choose({ [key]: end.index }, "delta_w") },
+        svg("path", { d, class: signOf(value), "stroke-width": 0.5 + 2 * size, opacity: faintest + 0.55 * size }),
+        svg("path", { d, class: "reach" }));
+    });
   }
 
-  return Object.assign(element, { show });
+  /** @param {Unit[]} units @param {Layer | undefined} layer @param {"h" | "j"} key */
+  function layerOf(units, layer, key) {
+    const most = layer ? full(layer) : 1;
+    return units.map(({ x, y, r, index }) => {
+      const value = layer ? step[layer][index] : 0;
+      const onclick = () => choose({ [key]: index });
+      return svg("g", { class: `unit ${key}`, transform: `translate(${x} ${y})`, onclick },
+        svg("title", {}, `${key} = ${index}`),
+        index === step.path[key] && stage.lit !== "input" && svg("circle", { r: r + 3, class: "ring" }),
+        svg("circle", { r, class: "shell" }),
+        mark(value < 0, Math.sqrt(Math.abs(value) / most) * r));
+    });
+  }
+
+  /** An output's class, and its value. @param {Unit} output */
+  function above({ x, y, r, index }) {
+    const [top, wanted, layer] = [y - r, step.y[index] === 1, stage.output];
+    return [
+      wanted && svg("rect", { x: x - 15, y: top - 35, width: 30, height: 16, rx: 8, class: "target" }),
+      svg("text", { x, y: top - 23, class: wanted ? "class wanted" : "class" }, step.classes[index].slice(0, 4)),
+      layer && svg("text", { x, y: top - 7, class: "value" }, short(step[layer][index], full(layer))),
+    ];
+  }
+
+  /** @param {string} href @param {number} x @param {string[]} symbols @param {Stage["name"]} [opens] */
+  function map(href, x, symbols, opens) {
+    const [frame, spot] = [{ x, y: PICTURE_Y, width: PICTURE, height: PICTURE }, pixelAt(i, x)];
+    const onclick = (/** @type {MouseEvent} */ event) => choose({ i: pixelUnder(event) }, opens);
+    const first = x + PICTURE / 2 - 8 * (symbols.length - 1);
+    return svg("g", { class: opens ? "map" : "map ink" },
+      svg("rect", { ...frame, rx: 5, class: "ground" }),
+      svg("image", { ...frame, href, onclick }),
+      svg("rect", { x: spot.x - 3.5, y: spot.y - 3.5, width: 7, height: 7, class: "spot" }),
+      symbols.map((symbol, place) => svg("text", { x: first + 16 * place, y: HEIGHT - 10 }, svgSymbol(symbol))));
+  }
+
+  return drawing("explain-diagram", `0 0 ${WIDTH} ${HEIGHT}`, t.diagram(i, h, j),
+    svg("path", { class: "web", d: hidden.flatMap((a) => outputs.map((b) => line(a, b))).join("") }),
+    svg("path", { class: stage.lit === "v" ? "cone lit" : "cone", d: cone }),
+    stage.lit === "w" && fan(hidden, output, changing ? step.delta_w : step.w, "h"),
+    back && fan(outputs, unit, step.routes.map((route) => -route.share), "j"),
+    map(step.maps.v, 0, ["v_ih"], "delta_v"),
+    map(step.seen, MIDDLE_X, ["x_i"]),
+    changing
+      ? map(step.maps.delta_v, RIGHT_X, ["Δv_ih"], "delta_v")
+      : map(step.maps.terms, RIGHT_X, ["v_ih", "x_i"], "alpha"),
+    layerOf(hidden, stage.hidden, "h"),
+    layerOf(outputs, stage.output, "j"),
+    outputs.flatMap(above),
+    edge(pixel, unit, PICTURE_Y - 38, `v_${i},${h}`, stage.lit === "v", () => choose({}, "delta_v")),
+    edge(from, to, (from.y + to.y) / 2, `w_${h},${j}`, stage.lit === "w" || back, () => choose({}, "delta_w")),
+    caption(t.outputLayer, outputs, step.y.length, stage.output, 9),
+    caption(t.hiddenLayer, hidden, step.b.length, stage.hidden, hidden[hidden.length - 1].y + 24, unit.x < WIDTH / 3),
+    svg("text", { x: 0, y: PICTURE_Y - 8, class: "caption" }, t.incoming(h)));
 }
+
+/**
+ * The chosen path's weight: an arrow, with its symbol at the height `y`.
+ * @param {Unit} from @param {Unit} to @param {number} y @param {string} symbol @param {boolean} lit
+ * @param {() => void} onclick
+ */
+function edge(from, to, y, symbol, lit, onclick) {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const tip = Math.hypot(dx, dy) - to.r - 4;
+  return svg("g", { class: lit ? "edge lit" : "edge", onclick },
+    svg("g", { transform: `translate(${from.x} ${from.y}) rotate(${(Math.atan2(dy, dx) * 180) / Math.PI})` },
+      svg("path", { d: `M${from.r} 0H${tip - 2}`, class: "shaft" }),
+      lit && svg("path", { d: `M${tip} 0l-9 -4.5v9z`, class: "tip" })),
+    svg("g", { transform: `translate(${from.x + (dx * (y - from.y)) / dy} ${y})` },
+      svg("rect", { x: -27, y: -10, width: 54, height: 21, rx: 10.5 }),
+      svg("text", { y: 3 }, svgSymbol(symbol))));
+}
+
+/** A layer's name, and what its units show.
+ * @param {string} name @param {Unit[]} units @param {number} total
+ * @param {Layer | undefined} layer @param {number} y */
+const caption = (name, units, total, layer, y, right = false) =>
+  svg("text", { x: right ? WIDTH : 0, y, class: right ? "caption right" : "caption" },
+    units.length < total ? t.someOf(name, units[0].index, units[0].index + units.length - 1, total) : name,
+    layer && [" · ", svgSymbol(SYMBOLS[layer])]);
 
 /**
  * Places for a layer's units, in centered rows. Of a large layer, only the block that holds `chosen` is drawn.
@@ -151,8 +149,12 @@ const pixelAt = (i, left) => ({
   y: PICTURE_Y + ((Math.floor(i / SIDE) + 0.5) * PICTURE) / SIDE,
 });
 
-/** @param {number} value */
-const signOf = (value) => (value < 0 ? "negative" : "positive");
+/** The input that was clicked on a picture. @param {MouseEvent} event */
+function pixelUnder({ target, clientX, clientY }) {
+  const { left, top, width } = /** @type {Element} */ (target).getBoundingClientRect();
+  const cell = (/** @type {number} */ offset) => Math.min(Math.max(Math.floor((SIDE * offset) / width), 0), SIDE - 1);
+  return cell(clientY - top) * SIDE + cell(clientX - left);
+}
 
 /** Few enough characters to fit above an output. @param {number} value @param {number} scale */
 function short(value, scale) {

@@ -90,7 +90,7 @@ export function rail(signal, onChange) {
 
   onKey((event) => {
     const turn = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!turn || event.altKey || event.metaKey || /** @type {Element} */ (event.target).matches("input, .scroll")) return;
+    if (!turn || event.altKey || event.metaKey || document.activeElement?.matches("input, .scroll")) return;
     event.preventDefault();
     go(index + turn);
   }, signal);

@@ -14,8 +14,8 @@ import { planes } from "./planes.js";
 /**
  * @import { Plane, Tiny } from "./planes.js"
  * @typedef {Record<"en" | "zh", string>} Text
- * @typedef {{name: string, topic: keyof typeof t.topics, title: Text, setup: Text, why: Text, epochs: number,
- *   measures: (keyof typeof t.measures)[], runs: {key: string, name: Text, settings: string}[], plane: Plane | null}} Lesson
+ * @typedef {{name: string, topic: keyof typeof t.topics, title: Text, setup: Text, why: Text, plane: Plane | null,
+ *   epochs: number, measures: (keyof typeof t.measures)[], runs: {key: string, name: Text, settings: string}[]}} Lesson
  * @typedef {{passes: number, figures: Record<string, number>} & Tiny} Standing
  * @typedef {Record<string, Standing>} Frame the runs that were still going after one epoch
  */

@@ -5,6 +5,8 @@ import { t } from "../../strings/read.js";
 import { button } from "../../widgets/controls.js";
 import { toast } from "../../widgets/toast.js";
 
+const BACK_CAMERA = { video: { facingMode: "environment", width: 1920 } };
+
 /** @param {(files: File[]) => unknown} onFiles @param {AbortSignal} signal */
 export function cameraButton(onFiles, signal) {
   const input = h("input", { type: "file", accept: "image/*", capture: "environment", hidden: true });
@@ -18,7 +20,7 @@ export function cameraButton(onFiles, signal) {
   async function open() {
     if (!navigator.mediaDevices) return input.click(); // a phone that comes in over plain HTTP
     try {
-      video.srcObject = await navigator.mediaDevices.getUserMedia({ video: { facingMode: "environment", width: 1920 } });
+      video.srcObject = await navigator.mediaDevices.getUserMedia(BACK_CAMERA);
     } catch {
       return toast(t.noCamera, { bad: true });
     }

@@ -15,7 +15,8 @@ import { digitsCsv, numbersCsv, written } from "./text.js";
 
 /** @import { Digit } from "./text.js" */
 /** @typedef {keyof typeof t.steps} Step */
-/** @typedef {{digits: Digit[], ignored: number[][], steps: Record<Step, string>, width: number, height: number}} Reading */
+/** @typedef {{steps: Record<Step, string>, width: number, height: number}} Photo */
+/** @typedef {Photo & {digits: Digit[], ignored: number[][]}} Reading */
 
 /** @param {Reading} reading @param {string[]} classes */
 export function readingPanel(reading, classes) {

@@ -14,7 +14,8 @@ const ROWS = 3;
 export function distortionPreview(change) {
   /** @type {string[]} */
   let samples = [];
-  const slider = h("input", { type: "range", min: 0, max: 2, step: 0.1, oninput: () => change({ augment: slider.valueAsNumber }) });
+  const slider = h("input", { type: "range", min: 0, max: 2, step: 0.1 });
+  slider.oninput = () => change({ augment: slider.valueAsNumber });
   const [figure, grid] = [h("span"), h("div", { class: "train-distorted", role: "img", "aria-label": t.distorted })];
 
   const draw = latest(async () => {

@@ -10,7 +10,8 @@ import { specOf, wordsOf } from "./spec.js";
 /** @import { Change, Recipe } from "./form.js" */
 /** @import { Word } from "./spec.js" */
 
-/** Each kind of layer: its numbers with the values that a new one has. @type {Record<string, Record<string, string>>} */
+/** Each kind of layer: its numbers with the values that a new one has.
+ * @type {Record<string, Record<string, string>>} */
 const KINDS = {
   conv: { channels: "16", kernel: "3" },
   pool: { window: "2" },
@@ -51,17 +52,19 @@ export function layerEditor(change) {
 
   /** @param {Word} word @param {number} index */
   function row([kind], index) {
-    const numbers = Object.entries(KINDS[kind] ?? {});
     const write = () => {
       const padded = padding?.querySelector("input")?.checked;
       edit(specOf(words.with(index, [kind, ...inputs.map(({ value }) => value), ...(padded ? ["same"] : [])])));
     };
     /** @type {HTMLInputElement[]} */
-    const inputs = numbers.map(([name]) =>
-      h("input", { type: "number", min: 0, step: name === "rate" ? "any" : 1, title: t.numbers[name], "aria-label": t.numbers[name], oninput: write }));
+    const inputs = Object.keys(KINDS[kind] ?? {}).map((name) => h("input", {
+      type: "number", min: 0, step: name === "rate" ? "any" : 1, oninput: write,
+      title: t.numbers[name], "aria-label": t.numbers[name],
+    }));
     const padding = kind === "conv" ? checkbox(t.same, false, write) : undefined;
     const figures = h("span", { class: "train-figures" });
-    const named = (/** @type {string} */ action) => ({ class: "quiet small", title: action, "aria-label": `${action}: ${index + 1}, ${kind}` });
+    const named = (/** @type {string} */ action) =>
+      ({ class: "quiet small", title: action, "aria-label": `${action}: ${index + 1}, ${kind}` });
     const up = button("↑", () => move(index, index - 1), { ...named(t.moveUp), disabled: index === 0 });
     const remove = button("×", () => {
       edit(specOf(words.toSpliced(index, 1)));
@@ -88,21 +91,24 @@ export function layerEditor(change) {
       fill(figures, h("span", {}, shape?.join("×")), h("span", {}, parameters > 0 && count(parameters)));
     });
     fault.textContent = answer instanceof Error ? answer.message : "";
-    total.textContent = fault.textContent ? t.cannotWork : t.parameters(count(layers.reduce((sum, layer) => sum + layer.parameters, 0)));
+    const parameters = layers.reduce((sum, layer) => sum + layer.parameters, 0);
+    total.textContent = fault.textContent ? t.cannotWork : t.parameters(count(parameters));
   });
 
   const [list, total] = [h("ol", { class: "train-layers" }), h("span")];
   const outputFigures = h("span", { class: "train-figures" });
   const fault = h("p", { class: "notice bad", role: "alert" });
-  const text = h("input", { class: "code", spellcheck: "false", autocapitalize: "off", oninput: () => edit(text.value) });
+  const text = h("input", { class: "code", spellcheck: "false", autocapitalize: "off" });
+  text.oninput = () => edit(text.value);
+  const kinds = Object.keys(KINDS).map((kind) =>
+    button(kind, () => add(kind), { class: "small code", title: t.kinds[kind] }));
   const element = h("details", {},
     h("summary", {}, t.layers, total),
     div("stack",
       list,
       fault,
       h("div", { class: "field", role: "group", "aria-label": t.addLayer },
-        h("span", {}, t.addLayer),
-        div("row train-kinds", Object.keys(KINDS).map((kind) => button(kind, () => add(kind), { class: "small code", title: t.kinds[kind] })))),
+        h("span", {}, t.addLayer), div("row train-kinds", kinds)),
       field(t.asText, text)));
 
   /** @param {Recipe} recipe @param {number} classes */

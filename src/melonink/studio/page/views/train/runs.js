@@ -17,7 +17,7 @@ import { curveCharts } from "./curves.js";
  * @typedef {{id: string, data: string[], recipe: Recipe, start: string | null, command: string, curves: Curves}} Run
  */
 
-/** As many as the chart has colours and dashes. */
+/** As many as the chart has colors and dashes. */
 const MOST_COMPARED = 6;
 
 /** @param {AbortSignal} signal @param {(data: string[], recipe: Recipe) => void} onAdopt */
@@ -82,7 +82,8 @@ const dataName = (data) =>
 /** @param {Run[]} runs */
 function differences(runs) {
   /** @type {Recipe[]} */
-  const settings = runs.map(({ data, start, recipe }) => ({ data: data.map((source) => t.sources[source] ?? source), start, ...recipe }));
+  const settings = runs.map(({ data, start, recipe }) =>
+    ({ data: data.map((source) => t.sources[source] ?? source), start, ...recipe }));
   const written = (/** @type {any} */ value) => t.values[value] ?? ([value].flat().join(", ") || "–");
   const rows = Object.keys(settings[0])
     .filter((name) => new Set(settings.map((each) => String(each[name]))).size > 1)

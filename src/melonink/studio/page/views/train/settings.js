@@ -42,7 +42,7 @@ export function settingFields(choices, change) {
 
   /** @param {string} name */
   function choice(name) {
-    const menu = select(choices[name].map((each) => [each, t.values[each] ?? each]), (value) => change({ [name]: value }));
+    const menu = select(choices[name].map((id) => [id, t.values[id] ?? id]), (id) => change({ [name]: id }));
     shows.push((recipe) => showValue(menu, recipe[name]));
     return field(t.settings[name], menu);
   }
