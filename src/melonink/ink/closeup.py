@@ -7,8 +7,10 @@ import numpy as np
 import scipy  # loads `ndimage` on first use, which a picture in MNIST's form never gets to
 from numpy.typing import NDArray
 
-from melonink.ink.fit import Ink
-from melonink.ink.paper import bare_paper, darkness, paper_running_on
+from melonink.ink.drawing import is_slab
+from melonink.ink.fit import VISIBLE, Ink, stroke_width
+from melonink.ink.paper import bare_paper, border, darkness, paper_running_on
+from melonink.ink.sweep import around
 
 _FAINTEST_INK = 0.03  # of the way from the paper to black, or to white on dark paper
 _PLAIN_INK = 64  # gray levels from the paper: more than grain or a gentle shade ever makes
@@ -32,6 +34,20 @@ def lift_ink(gray: NDArray[np.uint8]) -> Ink:
     if (faint := ~plain.any(axis=(1, 2))).any():
         ink[faint] *= _hangs_together(ink[faint])[:, None, None]
     return ink
+
+
+def is_closeup(ink: Ink) -> bool:
+    """Whether lifted ink is a digit that is fat or as tall as its picture, and no sheet, shadow or rule."""
+    visible = ink > VISIBLE
+    columns, rows = (np.count_nonzero(visible.any(axis=axis)) for axis in (0, 1))
+    width = stroke_width(visible.astype(np.float32))
+    is_tall = rows > 0.9 * len(ink) and width > rows / 40
+    is_fat = width > max(3, rows / 10, columns / 10) and not border(visible).any()
+    if not (is_tall or is_fat) or is_slab(visible) or ink[visible].mean() < 0.6:
+        return False
+    # If one pen drew it all, then rubbing out what is much thinner than the mean changes little.
+    broad = around(around(visible.view(np.uint8), np.minimum, int(width / 4)), np.maximum, int(width / 4))
+    return stroke_width(broad.astype(np.float32)) < 1.25 * width
 
 
 def _ink_is_dark(gray: NDArray[np.uint8]) -> NDArray[np.bool_]:

@@ -149,9 +149,9 @@ def find_marks(dark: Picture, stroke: float, least: float) -> list[Mark]:
     peaks = around(dark, np.maximum, round(stroke))
     inked = dark > np.maximum(floor, peaks // 9 * 4)
     # The inked pixels are listed mark after mark, so one call measures all marks and skips the bare paper.
-    places = np.flatnonzero(inked)
-    numbers = scipy.ndimage.label(inked, np.ones((3, 3)))[0].ravel()[places]
-    y, x = np.divmod(places[np.argsort(numbers, kind="stable")], dark.shape[1])
+    inked_rows = inked[scipy.ndimage.binary_dilation(inked.any(axis=1))]
+    numbers = scipy.ndimage.label(inked_rows, np.ones((3, 3)))[0][inked_rows]
+    y, x = np.divmod(np.flatnonzero(inked)[np.argsort(numbers, kind="stable")], dark.shape[1])
     areas = np.bincount(numbers)[1:]
     starts = areas.cumsum() - areas
 

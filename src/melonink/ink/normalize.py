@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from melonink.ink.closeup import lift_ink
+from melonink.ink.closeup import is_closeup, lift_ink
 from melonink.ink.digit import keep_digit
 from melonink.ink.drawing import drawn_ink
 from melonink.ink.fit import Ink, fit_all
 from melonink.ink.form import BOX, SIDE, THUMBNAIL, Picture, has_mnist_form, span
 from melonink.ink.photo import pen_strokes
 
-_DRAWING_SIDE, _PHOTO_SIDE = 144, 512  # larger ones are scaled down to this
+_PLAIN_SIDE, _PHOTO_SIDE = 144, 512  # larger ones are scaled down to this
 _PIXELS_AT_ONCE = 200_000  # few enough for the intermediate arrays to stay in the processor's cache
 
 
@@ -49,7 +49,7 @@ def resize(picture: Picture) -> Picture:
     return np.asarray(Image.fromarray(picture).convert("L").resize((SIDE, SIDE), Image.Resampling.BILINEAR))
 
 
-def shrink(picture: Picture, side: int = _DRAWING_SIDE) -> Picture:
+def _shrink(picture: Picture, side: int) -> Picture:
     """No longer than `side`, by a whole factor."""
     factor = math.ceil(max(picture.shape[:2]) / side)
     return np.asarray(Image.fromarray(picture).reduce(factor)) if factor > 1 else picture
@@ -68,14 +68,27 @@ def _normalize_thumbnails(images: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return result
 
 
+def plain_ink(picture: Picture) -> Ink | None:
+    """All the ink of a drawing or a close-up, on a smaller copy; None if there is more to the picture."""
+    small = _shrink(picture, _PLAIN_SIDE)
+    if (drawn := drawn_ink(small)) is not None:
+        return _shares(drawn)
+    [ink] = lift_ink(_clearest_channel(small)[None])
+    return ink if is_closeup(ink) else None
+
+
 def _digit_on(picture: Picture) -> Ink:
     """The digit's ink alone, on a copy of the picture that may be smaller."""
-    strokes = drawn_ink(shrink(picture))
-    if strokes is None:
-        strokes = pen_strokes(shrink(picture, _PHOTO_SIDE))
-    if strokes is None:
-        return np.asarray(keep_digit(lift_ink(_clearest_channel(shrink(picture, 256))[None]))[0])
-    return np.asarray(keep_digit(np.divide(strokes[None], strokes.max() or 1, dtype=np.float32))[0])
+    ink = plain_ink(picture)
+    if ink is None:
+        small = _shrink(picture, _PHOTO_SIDE)
+        strokes = pen_strokes(small)
+        ink = lift_ink(_clearest_channel(small)[None])[0] if strokes is None else _shares(strokes)
+    return np.asarray(keep_digit(ink[None])[0])
+
+
+def _shares(ink: Picture) -> Ink:
+    return np.asarray(np.divide(ink, ink.max() or 1, dtype=np.float32))
 
 
 def _clearest_channel(picture: Picture) -> Picture:

@@ -2,8 +2,10 @@
 
 import math
 from functools import reduce
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageFilter
 
 from melonink.ink.form import Picture
@@ -55,6 +57,6 @@ def odds_of_light_ink(image: Image.Image) -> float:
     return odds(1 / 80) ** 2 * odds(1 / 12) / 2
 
 
-def border(picture: Picture) -> Picture:
+def border(picture: NDArray[Any]) -> NDArray[Any]:
     """The pixels along a picture's four edges."""
     return np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]])

@@ -7,7 +7,7 @@ from PIL import Image
 from melonink.ink.form import Picture
 from melonink.ink.marks import FAINTEST, Mark, find_marks, likeliest_marks, painted
 from melonink.ink.paper import bare_paper, darkness, odds_of_light_ink, with_dark_ink
-from melonink.ink.rules import erase_rules, level_rules, upright_rules
+from melonink.ink.rules import erase_rules, find_rules
 
 
 def pen_strokes(picture: Picture) -> Picture | None:
@@ -21,7 +21,8 @@ def pen_strokes(picture: Picture) -> Picture | None:
     pen = max(samples, key=lambda mark: mark.prominence * mark.size).stroke
     paper = bare_paper(gray, round(2 * pen + 2))
     dark = darkness(gray, paper)
-    level, upright = level_rules(dark, 0.96 * gray.shape[1]), upright_rules(dark, 0.96 * gray.shape[0])
+    level = find_rules(dark, 0.96 * gray.shape[1], level=True)
+    upright = find_rules(dark, 0.96 * gray.shape[0], level=False)
     marks = [
         mark for mark in find_marks(erase_rules(dark, level, upright, pen), pen, 2) if _is_ink(mark, paper)
     ]

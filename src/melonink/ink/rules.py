@@ -11,25 +11,19 @@ _CELLS = 48  # a line is looked for on a copy so coarse that it is this many pix
 SLOPES = np.linspace(-0.24, 0.24, 15).tolist()  # up to 13°, in steps that such a line cannot slip between
 
 
-def upright_rules(dark: Picture, length: float) -> Picture:
-    """The darkness of the nearly upright line that each pixel lies on or beside, and 0 elsewhere."""
-    if length > len(dark):
+def find_rules(dark: Picture, length: float, *, level: bool) -> Picture:
+    """The darkness of the nearly level, or else upright, line that each pixel lies on; 0 elsewhere."""
+    if length > dark.shape[level]:
         return np.zeros_like(dark)
     cell = max(2, round(length / _CELLS))
-    coarse = dark
+    coarse = np.pad(dark, [(0, -side % cell) for side in dark.shape])
     for _ in range(2):
-        coarse = np.pad(coarse, [(0, -len(coarse) % cell), (0, 0)])
         coarse = coarse.reshape(-1, cell, coarse.shape[1]).max(axis=1).T.copy()
-    coarse = along(coarse.T, np.maximum, 1).T
+    coarse = along(coarse if level else coarse.T, np.maximum, 1).T
     lines = straight_lines(coarse, length / cell - 2, SLOPES)
     # Grain is dark all over; a line is darker than what lies beside it.
-    beside = longer_than(lines.T, 9).T
-    lines = np.where((lines > FAINTEST) & (lines // 3 * 2 > beside), lines, 0)
-    return enlarged(lines, cell, dark.shape)
-
-
-def level_rules(dark: Picture, length: float) -> Picture:
-    return upright_rules(dark.T, length).T.copy()
+    lines = lines * ((lines > FAINTEST) & (lines // 3 * 2 > longer_than(lines.T, 9).T))
+    return enlarged(lines.T if level else lines, cell, dark.shape)
 
 
 def straight_lines(dark: Picture, length: float, slopes: list[float]) -> Picture:

@@ -4,8 +4,8 @@ The line is laid out as pieces from left to right. Any short run of pieces may b
 Each such step has a cost, and dynamic programming finds the cheapest way from the first piece to the last.
 """
 
-from collections.abc import Container, Iterator, Sequence
-from itertools import pairwise
+import math
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from melonink.ink.marks import Mark, join
@@ -13,38 +13,49 @@ from melonink.reading import costs
 from melonink.reading.cuts import Piece, slices
 from melonink.reading.judge import Guess, Judge
 from melonink.reading.lines import Line
+from melonink.reading.signs import sign_of
 
 _MOST_PIECES = 10  # in one digit
-_MOST_LETTERS = 16  # in one word
 
 
 class _Step(NamedTuple):
     start: int
     stop: int
     cost: float
-    taken: Sequence[Guess | Mark]
+    taken: Guess | Mark
     """A digit, or the ink that is left out."""
 
 
-def choose(
-    line: Line, signs: Container[Mark], known: dict[Mark, Guess], judge: Judge
-) -> tuple[list[Guess], list[Mark]]:
-    """The digits that a line's marks make, and the ink that is left out."""
+class Choice(NamedTuple):
+    line: Line
+    digits: list[Guess]
+    signs: dict[Mark, str]
+    letters: list[Mark]
+    """The other sizable ink that is left out."""
+
+
+def choose(line: Line, known: dict[Mark, Guess], judge: Judge) -> Choice:
+    """What each of a line's marks is. `known` spares the network those that it has seen."""
+    signs = {mark: sign for mark in line.crumbs if (sign := sign_of(mark, line))}
     pieces = _pieces(line, known)
-    steps = [*_digits(pieces, line, signs, known, judge), *_omissions(pieces, line, signs, known)]
+    steps = [*_digits(pieces, line, known, judge), *_omissions(pieces, line, signs)]
     cuts = [costs.of_cut(p, line.height_at(p.whole.x)) * (p.number > 0) for p in pieces]
 
-    best: dict[int, _Step] = {0: _Step(0, 0, 0, [])}  # the last step of the cheapest way to each border
-    for step in sorted(steps, key=lambda step: step.stop):
-        cost = best[step.start].cost + cuts[step.start] + step.cost
-        if step.stop not in best or cost < best[step.stop].cost:
-            best[step.stop] = step._replace(cost=cost)
+    best: list[tuple[float, list[Guess | Mark]]] = [(0, []), *[(math.inf, [])] * len(pieces)]
+    for step in sorted(steps, key=lambda step: step.stop):  # `best` is the cheapest way to each border
+        cost, path = best[step.start]
+        cost += cuts[step.start] + step.cost
+        if cost < best[step.stop][0]:
+            best[step.stop] = cost, [*path, step.taken]
 
-    path: list[Guess | Mark] = []
-    border = len(pieces)
-    while border:
-        path[:0], border = best[border].taken, best[border].start
-    return [p for p in path if isinstance(p, Guess)], [p for p in path if isinstance(p, Mark)]
+    _, path = best[-1]
+    skipped = [taken for taken in path if isinstance(taken, Mark)]
+    return Choice(
+        line,
+        digits=[taken for taken in path if isinstance(taken, Guess)],
+        signs={mark: signs[mark] for mark in skipped if mark in signs},
+        letters=[mark for mark in skipped if mark not in signs and mark.size > line.height_at(mark.x) / 4],
+    )
 
 
 def _pieces(line: Line, known: dict[Mark, Guess]) -> list[Piece]:
@@ -63,18 +74,15 @@ def _is_uncut(pieces: list[Piece], *borders: int) -> bool:
     return all(border == len(pieces) or pieces[border].number == 0 for border in borders)
 
 
-def _digits(
-    pieces: list[Piece], line: Line, signs: Container[Mark], known: dict[Mark, Guess], judge: Judge
-) -> Iterator[_Step]:
+def _digits(pieces: list[Piece], line: Line, known: dict[Mark, Guess], judge: Judge) -> Iterator[_Step]:
     """Each run of a digit's size, as a digit and as a character of another script."""
     runs = dict(_runs(pieces, line))
     guesses = {guess.mark: guess for guess in judge([mark for mark in runs.values() if mark not in known])}
     for (start, stop), mark in runs.items():
         run, guess, height = pieces[start:stop], known.get(mark) or guesses[mark], line.height_at(mark.x)
-        borrowed = costs.SIGN * sum(piece.ink in signs for piece in run)
-        yield _Step(start, stop, costs.as_digit(run, guess, height) + borrowed, [guess])
+        yield _Step(start, stop, costs.as_digit(run, guess, height), guess)
         if _is_uncut(pieces, start, stop):
-            yield _Step(start, stop, costs.as_character(run, guess, height), [mark])
+            yield _Step(start, stop, costs.as_character(run, guess, height), mark)
 
 
 def _runs(pieces: list[Piece], line: Line) -> Iterator[tuple[tuple[int, int], Mark]]:
@@ -93,24 +101,9 @@ def _runs(pieces: list[Piece], line: Line) -> Iterator[tuple[tuple[int, int], Ma
                 yield (start, stop), mark
 
 
-def _omissions(
-    pieces: list[Piece], line: Line, signs: Container[Mark], known: dict[Mark, Guess]
-) -> Iterator[_Step]:
-    """Each piece and each mark left out by itself, and each row of close marks as a word."""
-    for index, piece in enumerate(pieces):
-        if piece.ink is not piece.whole:
-            yield _Step(
-                index, index + 1, 1 + costs.as_nothing(piece.ink, line.height_at(piece.ink.x)), [piece.ink]
-            )
-    spans = list(pairwise(border for border in range(len(pieces) + 1) if _is_uncut(pieces, border)))
-    for index, (start, end) in enumerate(spans):
-        first = pieces[start].whole
-        height = line.height_at(first.x)
-        yield _Step(start, end, 0 if first in signs else costs.as_nothing(first, height), [first])
-        cost, word = costs.WORD, list[Mark]()
-        for border, stop in spans[index : index + _MOST_LETTERS]:
-            letter = pieces[border].whole
-            if word and letter.left - word[-1].right > 0.4 * height:
-                break
-            cost, word = cost + costs.as_letter(letter, known.get(letter), height), [*word, letter]
-            yield _Step(start, stop, cost, word)
+def _omissions(pieces: list[Piece], line: Line, signs: Container[Mark]) -> Iterator[_Step]:
+    """Each mark, left out whole."""
+    for stop, last in enumerate(pieces, 1):
+        if _is_uncut(pieces, stop):
+            cost = 0 if last.whole in signs else costs.as_nothing(last.whole, line.height_at(last.whole.x))
+            yield _Step(stop - 1 - last.number, stop, cost, last.whole)

@@ -7,7 +7,6 @@ import scipy
 from numpy.typing import NDArray
 
 from melonink.ink.marks import Mark
-from melonink.ink.sweep import around
 
 _ROWS = 32  # paths are found on a copy about this tall
 _SIDESTEP = 0.12  # the cost of a step sideways, where crossing a pixel of ink costs 1
@@ -20,8 +19,6 @@ class Piece:
     """The mark that it was cut from, or itself."""
     number: int = 0
     """Its place among that mark's pieces."""
-    severed: int = 0
-    """How many strokes the cut on its left goes through."""
 
 
 def slices(mark: Mark, height: float) -> list[Piece]:
@@ -29,12 +26,8 @@ def slices(mark: Mark, height: float) -> list[Piece]:
     piece = np.zeros(mark.ink.shape, int)
     for border in _borders(mark, height).T:
         piece += np.arange(mark.width) > border[:, None]
-    inked, pieces = mark.ink > 0, list[Piece]()
-    for number in np.unique(piece[inked]):
-        seam = around((inked & (piece < number)).view(np.uint8), np.maximum, 1) & inked & (piece >= number)
-        severed = int(scipy.ndimage.label(seam, np.ones((3, 3)))[1])
-        pieces.append(Piece(mark.part(piece == number), mark, len(pieces), severed))
-    return pieces
+    held = np.unique(piece[mark.ink > 0])
+    return [Piece(mark.part(piece == each), mark, number) for number, each in enumerate(held)]
 
 
 def _borders(mark: Mark, height: float) -> NDArray[np.intp]:
@@ -47,7 +40,7 @@ def _borders(mark: Mark, height: float) -> NDArray[np.intp]:
 
     # A cut is worth trying if it parts the ink differently from every cheaper one, and from no cut at all.
     ink_on_left = np.take_along_axis(ink.cumsum(axis=1), paths, axis=1).sum(axis=0)
-    least = 0.45 * height * mark.stroke / step**2
+    least = 0.35 * height * mark.stroke / step**2
     chosen: dict[float, int] = {}
     for column in np.argsort(costs, kind="stable")[: int(0.8 * len(costs))]:
         if all(abs(ink_on_left[column] - other) > least for other in (0, ink.sum(), *chosen)):

@@ -98,7 +98,7 @@ def _adopt(mark: Mark, lines: list[Line], is_digit: bool) -> bool:
     line = lines[min(offsets, key=offsets.__getitem__)]
     beside = line.near(mark.x, 1)
     apart = all(mark.left > body.right or mark.right < body.left for body in beside)
-    shrinks = mark.height > (0.55 if is_digit else 0.7) * max(body.height for body in beside)
+    shrinks = mark.height > 0.7 * max(body.height for body in beside)
     if apart and shrinks:  # the writing grows smaller
         insort(line.bodies, mark, key=lambda body: body.x)
     else:

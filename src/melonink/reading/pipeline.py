@@ -9,15 +9,15 @@ import numpy as np
 from melonink.ink.form import Picture
 from melonink.ink.marks import Mark, find_marks, painted
 from melonink.reading.choice import choose
-from melonink.reading.judge import Guess, Judge, Score, guess_all
-from melonink.reading.lines import Line, find_lines
+from melonink.reading.judge import Score, guess_all
+from melonink.reading.lines import find_lines
 from melonink.reading.mending import mended
 from melonink.reading.paper import flatten
 from melonink.reading.result import Box, Digit, Reading
 from melonink.reading.ruling import without_rules, without_underlines
-from melonink.reading.signs import separators, sign_of
-from melonink.reading.words import lookalikes, spaces
-from melonink.reading.writing import Writing, find_writing
+from melonink.reading.spacing import separators
+from melonink.reading.words import in_numbers, trust_in_digits
+from melonink.reading.writing import find_writing
 
 Watcher: TypeAlias = Callable[[str, Picture], None]
 """Is shown each step's name and outcome."""
@@ -47,26 +47,14 @@ def read(picture: Picture, score: Score, classes: Sequence[str], watch: Watcher 
     digits: list[Digit] = []
     ignored: list[Box] = []
     writing = mended(writing, judge)
-    for line in find_lines(writing):
-        guesses, texts, left_out = _read_line(line, writing, walls, judge)
+    choices = [choose(line, writing.guesses, judge) for line in find_lines(writing)]
+    trust = trust_in_digits(choices)
+    for choice in choices:
+        guesses = list(in_numbers(choice, trust))
+        texts = separators([guess.mark for guess in guesses], choice.signs, choice.line, walls)
         if digits and texts:
             texts[0] = "\n" + texts[0]
         for guess, before in zip(guesses, texts, strict=True):
             digits.append(Digit(guess.label, guess.confidence, box(guess.mark), before, guess.image))
-        ignored += map(box, left_out)
+        ignored += map(box, choice.letters + [guess.mark for guess in choice.digits if guess not in guesses])
     return Reading(tuple(digits), tuple(ignored))
-
-
-def _read_line(
-    line: Line, writing: Writing, walls: Picture, judge: Judge
-) -> tuple[list[Guess], list[str], list[Mark]]:
-    """A line's digits, the text before each, and the sizable marks that are no digits."""
-    signs = {mark: sign for mark in line.crumbs if (sign := sign_of(mark, line))}
-    guesses, skipped = choose(line, signs, writing.guesses, judge)
-    signs = {mark: signs[mark] for mark in skipped if mark in signs}
-    letters = [m for m in skipped if m not in signs and m.height > 0.5 * line.height_at(m.x)]
-    false = set(lookalikes(guesses, letters, line))
-    guesses = [guess for guess in guesses if guess not in false]
-    digits = [guess.mark for guess in guesses]
-    texts = separators(digits, spaces(digits, list(signs), line, walls), signs, line)
-    return guesses, texts, letters + sorted((guess.mark for guess in false), key=lambda mark: mark.x)

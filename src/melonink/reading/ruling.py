@@ -5,7 +5,7 @@ import scipy
 
 from melonink.ink.form import Picture
 from melonink.ink.marks import Mark, find_marks, weighted_quantile
-from melonink.ink.rules import SLOPES, erase_rules, level_rules, straight_lines, upright_rules
+from melonink.ink.rules import SLOPES, erase_rules, find_rules, straight_lines
 from melonink.ink.sweep import along
 
 
@@ -17,15 +17,16 @@ def without_rules(dark: Picture, stroke: float) -> tuple[Picture, Picture]:
     """
     rows, columns = dark.shape
     long = max(25 * stroke, max(dark.shape) / 8)
-    level, upright = level_rules(dark, min(long, columns)), upright_rules(dark, min(2 * long, rows))
+    level = find_rules(dark, min(long, columns), level=True)
+    upright = find_rules(dark, min(2 * long, rows), level=False)
     if not (level.any() or upright.any()):
         return dark, upright
     height = _digit_height(find_marks(erase_rules(dark, level, upright, stroke), stroke, least=8))
     height = height or min(30 * stroke, rows / 1.3)
-    level = level_rules(dark, np.clip(columns, 1.3 * height, 2.2 * height))
-    upright = upright_rules(dark, np.clip(rows, 1.3 * height, 2.2 * height))
+    level = find_rules(dark, np.clip(columns, 1.3 * height, 2.2 * height), level=True)
+    upright = find_rules(dark, np.clip(rows, 1.3 * height, 2.2 * height), level=False)
     if level.any():
-        upright = np.maximum(upright, _between(upright_rules(dark, 1.25 * height), level))
+        upright = np.maximum(upright, _between(find_rules(dark, 1.25 * height, level=False), level))
     return erase_rules(dark, level, upright, stroke), upright
 
 

@@ -1,4 +1,4 @@
-"""What stands between digits: points, commas and minus signs. Shape and place tell them, not the network."""
+"""Points, commas and minus signs. Shape and place tell them, not the network."""
 
 from melonink.ink.marks import Mark
 from melonink.reading.lines import Line
@@ -6,22 +6,18 @@ from melonink.reading.lines import Line
 
 def sign_of(mark: Mark, line: Line) -> str | None:
     """The sign that a small mark is, if it stands clear of the digits, where that sign belongs."""
-    height = line.height_at(mark.x)
+    height, pen = line.height_at(mark.x), min(line.near(mark.x, 2), key=lambda body: body.stroke)
     top, middle, bottom = (line.depth(mark.x, y) for y in (mark.top, mark.y, mark.bottom))
-    if any(_is_part_of(mark, body) for body in line.near(mark.x, 1)):
-        return None
-    if mark.width > max(1.7 * mark.height, 0.2 * height) and mark.height < 0.35 * height:
-        doubled = any(
-            other is not mark and other.width > mark.width / 2 and abs(other.x - mark.x) < mark.width / 2
-            for other in line.crumbs
-        )  # as in =
-        return "-" if 0.25 < middle < 0.85 and mark.width < 1.5 * height and not doubled else None
-    if middle < 0.65 or not 0.5 < top < 1.1 or mark.width > 0.4 * height:
-        return None
-    pen = min(line.near(mark.x, 2), key=lambda body: body.stroke)
-    if (
+    is_long = mark.width > max(1.7 * mark.height, 0.2 * height)
+    is_speck = (
         mark.area < min(0.6 * pen.stroke**2, (0.06 * height) ** 2) or mark.contrast < 0.6 * pen.contrast
-    ):  # a speck in the paper
+    )
+    if (is_speck and not is_long) or any(_is_part_of(mark, body) for body in line.near(mark.x, 1)):
+        return None
+    if is_long or (mark.width > 1.2 * mark.height and middle < 0.75):  # a point would lie lower
+        fits = 0.25 < middle < 0.85 and mark.height < 0.35 * height and mark.width < 1.5 * height
+        return "-" if fits and not _is_doubled(mark, line) else None
+    if not 0.5 < top < 1.1 or mark.width > 0.4 * height:
         return None
     has_tail = (
         mark.height > max(1.4 * mark.width, 0.2 * height) or mark.length > 0.3 * height > 3 * mark.stroke
@@ -37,24 +33,7 @@ def _is_part_of(mark: Mark, body: Mark) -> bool:
     return abs(mark.x - body.x) < 0.25 * body.width or bool(body.ink[rows, columns].any())
 
 
-def separators(digits: list[Mark], spaces: list[bool], signs: dict[Mark, str], line: Line) -> list[str]:
-    """The text that comes before each digit of a line."""
-    texts = []
-    for previous, digit, apart in zip([None, *digits], digits, [True, *spaces], strict=False):
-        height = line.height_at(digit.x)
-        between = [mark for mark in signs if (previous.x if previous else -1) < mark.x < digit.x]
-        dash = max((mark for mark in between if signs[mark] == "-"), key=lambda m: m.x, default=None)
-        points = (mark for mark in between if signs[mark] != "-" and mark.x > (dash.x if dash else -1))
-        point = max(points, key=lambda mark: mark.area, default=None)
-        lead = [mark for mark in (dash, point) if mark]
-        after = (digit.left - lead[-1].right) / height if lead else 0
-        if lead and previous:
-            before = (lead[0].left - previous.right) / height
-            if not dash and after > max(0.7, 2 * before):  # "1, 2" is a list
-                texts.append(signs[lead[0]] + " ")
-                continue
-            apart = before > max(0.7, 2 * after) or after > 1.5
-        if apart:  # a number may start with a minus or a point that is close to it, but never with a comma
-            lead = [mark for mark in lead if after < {"-": 1.2, ".": 0.5, ",": -9}[signs[mark]]]
-        texts.append(" " * (apart and previous is not None) + "".join(signs[mark] for mark in lead))
-    return texts
+def _is_doubled(dash: Mark, line: Line) -> bool:
+    """As in =."""
+    others = (mark for mark in line.crumbs if mark is not dash)
+    return any(mark.width > dash.width / 2 > abs(mark.x - dash.x) for mark in others)

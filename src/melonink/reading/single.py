@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 import scipy
 
-from melonink.ink.drawing import drawn_ink
+from melonink.ink.fit import VISIBLE, Ink
 from melonink.ink.form import THUMBNAIL, Picture
-from melonink.ink.normalize import shrink
+from melonink.ink.normalize import plain_ink
 from melonink.reading.result import Box, Reading
 
 
@@ -22,8 +22,8 @@ def one_digit(
     height, width = picture.shape[:2]
     if height <= THUMBNAIL and width <= 1.2 * height:
         return whole
-    drawn = drawn_ink(shrink(picture))
-    if drawn is not None and _room_for_digits(drawn) <= (label is not None):
+    plain = plain_ink(picture)
+    if plain is not None and _room_for_digits(plain) <= (label is not None):
         return whole
     reading = read()
     digits = reading.digits
@@ -32,7 +32,7 @@ def one_digit(
         return whole
     if len(sure if label is not None else digits) > 1:
         return None
-    if drawn is not None:
+    if plain is not None:
         return whole
     if digits and (sure or label is not None):
         digit = max(digits, key=lambda digit: digit.confidence)
@@ -49,8 +49,8 @@ def _are_stacked(upper: Box, lower: Box) -> bool:
     return abs(gap) < 0.3 * lower.height and abs(upper.x - lower.x) < 0.6 * lower.width
 
 
-def _room_for_digits(ink: Picture) -> int:
+def _room_for_digits(ink: Ink) -> int:
     """How many tall marks a drawing has, a wide one counting double."""
-    boxes = scipy.ndimage.find_objects(scipy.ndimage.label(ink > ink.max() // 4, np.ones((3, 3)))[0])
+    boxes = scipy.ndimage.find_objects(scipy.ndimage.label(ink > VISIBLE, np.ones((3, 3)))[0])
     shapes = [(rows.stop - rows.start, columns.stop - columns.start) for rows, columns in boxes]
     return sum(1 + (width > 1.2 * height) for height, width in shapes if height > 0.4 * max(shapes)[0])
