@@ -92,19 +92,22 @@ def test_two_studios_on_one_workspace_lose_no_drawing(client, workspace, start_s
 def test_memory_is_flat_over_a_hundred_runs(server, client, start, workspace, digits):
     workspace.drawings.add_all(digits.take([0, 3]))
 
-    def held_after(seeds):
+    def train_and_ask(seeds):
         for seed in seeds:
             start(epochs=1, seed=seed).raise_for_status()
             while server.studio.live.active:
                 time.sleep(0.002)
             question = {"model": server.studio.live.glimpse.saved_as, "picture": png_url(digits.images[0])}
             client.post("recognize", json=question).raise_for_status()
+
+    def held_after(seeds):
+        train_and_ask(seeds)
         gc.collect()
         # pathlib interns names, and Python's table of those doubles at a moment of its own choosing.
         held = tracemalloc.take_snapshot().filter_traces([tracemalloc.Filter(False, "*pathlib*")])
         return sum(trace.size for trace in held.traces)
 
-    held_after(range(70))  # untraced, which is much quicker
+    train_and_ask(range(70))  # untraced, which is much quicker
     tracemalloc.start()
     try:
         early, late = held_after(range(70, 80)), held_after(range(80, 100))
