@@ -59,7 +59,7 @@ class OnlineBuffers(DenseBuffers):
 def forward(layer: OnlineBuffers, batch: Batch, job: Job, begin: int, end: int) -> None:
     rows = layer.inputs[: len(layer.taps)] if len(layer.x_deltas) else job.offsets[: _list_ink(layer, job)]
     copy_run(layer.bias, 0, layer.y, 0, layer.pitch)
-    _catch_up(layer, rows, batch.step % PERIOD, -batch.rate * layer.rate, layer.y)
+    _catch_up(layer, rows, batch.step % PERIOD, np.float32(-batch.rate * layer.rate), layer.y)
 
 
 @Operation
