@@ -7,8 +7,8 @@ from fastapi import APIRouter
 from numpy.typing import NDArray
 
 from melonink.data import Dataset
+from melonink.diagnosis.evaluation import evaluate
 from melonink.errors import InputError
-from melonink.model import Model
 from melonink.studio.state import CurrentStudio
 from melonink.studio.wire import Json, Sent
 from melonink.teaching import Check, teach_and_check
@@ -28,20 +28,19 @@ def teach(model: Sent[str], studio: CurrentStudio, ids: Sent[list[str] | None] =
     if not chosen.any():
         raise InputError("None of the drawings has a label that this model knows; train a new one on them.")
 
-    examples = Dataset.from_arrays(drawings.images[chosen], labels[chosen], before.ink)
+    def part(among: NDArray[np.bool_]) -> Dataset:
+        return Dataset.from_arrays(drawings.images[among], labels[among], before.ink)
+
+    examples, others = part(chosen), known & ~chosen
     taught = teach_and_check(before, examples)
     checks = list(taught.checks)
-    if (others := known & ~chosen).any():
-        right = (_right(each, drawings.images[others], labels[others]) for each in (before, taught.model))
-        checks.insert(0, Check("others", int(others.sum()), *right))
+    if count := int(others.sum()):
+        right = (count - len(evaluate(each, part(others)).mistakes) for each in (before, taught.model))
+        checks.insert(0, Check("others", count, *right))
     path = studio.workspace.models.add("my-handwriting", taught.model.to_bytes())
     return {
         "id": path.stem,
         "count": len(examples),
-        "misread": len(examples) - _right(taught.model, examples.images, labels[chosen]),
+        "misread": len(evaluate(taught.model, examples).mistakes),
         "checks": [asdict(check) for check in checks],
     }
-
-
-def _right(model: Model, images: NDArray[np.uint8], labels: NDArray[np.str_]) -> int:
-    return int(np.sum(np.take(model.classes, model.network.predict_proba(images).argmax(axis=1)) == labels))
