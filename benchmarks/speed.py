@@ -27,8 +27,8 @@ from melonink.engine.jit import LANES
 from melonink.engine.layers import Dense, parse_layers
 from melonink.engine.network import Network
 from melonink.engine.optimizer import Optimizer
-from melonink.engine.threads import thread_count
 from melonink.engine.trainer import Trainer
+from melonink.threads import thread_count
 
 CORES = thread_count(None)
 

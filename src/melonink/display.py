@@ -7,20 +7,28 @@ import base64
 import io
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 _LINES = (("#1f8a5b", "none"), ("#d6455d", "6 4"))  # the dashes tell two curves apart without color
 
 
-def png_url(image: NDArray[np.uint8]) -> str:
-    """A picture as a `data:` address."""
-    from PIL import Image  # which training on MNIST never needs
+def encoded(picture: "NDArray[np.uint8] | Image", kind: str = "png", **options: int) -> bytes:
+    """A picture as the bytes of a file. The options are Pillow's."""
+    from PIL.Image import fromarray  # which training on MNIST never needs
 
     file = io.BytesIO()
-    Image.fromarray(image).save(file, "PNG")
-    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+    (fromarray(picture) if isinstance(picture, np.ndarray) else picture).save(file, kind, **options)
+    return file.getvalue()
+
+
+def data_url(picture: "NDArray[np.uint8] | Image", kind: str = "png", **options: int) -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(encoded(picture, kind, **options)).decode()}"
 
 
 def card(title: str, *parts: str) -> str:
@@ -38,7 +46,7 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
 def pictures(images: Iterable[NDArray[np.uint8]], captions: Iterable[str], width: int = 56) -> str:
     """A gallery, each picture `width` screen pixels wide above its caption."""
     figures = "".join(
-        f'<figure style="margin:0;text-align:center"><img src="{png_url(image)}" alt="" width="{width}" '
+        f'<figure style="margin:0;text-align:center"><img src="{data_url(image)}" alt="" width="{width}" '
         f'style="max-width:100%;image-rendering:pixelated"><figcaption>{escape(caption)}</figcaption></figure>'
         for image, caption in zip(images, captions, strict=True)
     )

@@ -18,6 +18,11 @@ from melonink.errors import InputError
 PathLike = str | os.PathLike[str]
 
 
+def expanded(path: PathLike) -> Path:
+    """With the home folder for `~`. Pathlib's own way raises for a name such as Excel's `~$a.csv`."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def write_atomically(path: PathLike, content: bytes) -> None:
     """Replace the file at `path`, or create it and its folders."""
     with replacing(path) as file:
@@ -122,7 +127,7 @@ def explained(path: PathLike) -> Iterator[None]:
 
 def _replaceable(path: PathLike) -> Path:
     """The file behind any links. Renaming would replace even a device or a read-only file, so look first."""
-    target = Path(os.path.realpath(path))
+    target = Path(os.path.realpath(expanded(path)))
     if target.exists() and not target.is_file():
         raise InputError(f"Cannot write {path}, which is a folder or a device; give the name of a file.")
     if target.exists() and not os.access(target, os.W_OK):

@@ -8,12 +8,12 @@ from playwright.sync_api import expect
 import melonink
 from melonink import explain
 from melonink.data import Dataset, mnist
-from melonink.display import png_url
+from melonink.display import data_url
 from melonink.limits import MAX_EXPLAIN_STEPS
 
 
 def ask(client, **settings):
-    question = {"model": "bundled:book", "picture": png_url(explain.unsure_digits()["2"])}
+    question = {"model": "bundled:book", "picture": data_url(explain.unsure_digits()["2"])}
     return client.post("explain", json=question | settings)
 
 

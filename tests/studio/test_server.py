@@ -13,7 +13,7 @@ import httpx
 import pytest
 
 import melonink
-from melonink.display import png_url
+from melonink.display import data_url
 from melonink.errors import InputError
 from melonink.studio.server import StudioServer
 
@@ -62,7 +62,7 @@ def test_thirty_clients_draw_at_once_during_a_run(
     watch(lambda frame: frame["state"] == "running")
 
     def draw(index):
-        question = {"model": "bundled:digits", "picture": png_url(digits.images[index])}
+        question = {"model": "bundled:digits", "picture": data_url(digits.images[index])}
         with sign_in(server) as own:
             labels = {
                 own.post("recognize", json=question).raise_for_status().json()["label"] for _ in range(3)
@@ -80,7 +80,7 @@ def test_thirty_clients_draw_at_once_during_a_run(
 
 
 def test_two_studios_on_one_workspace_lose_no_drawing(client, workspace, start_server, sign_in, digits):
-    drawn = {"drawings": [{"label": "7", "picture": png_url(digits.images[0])}]}
+    drawn = {"drawings": [{"label": "7", "picture": data_url(digits.images[0])}]}
     with start_server(workspace.root) as second, sign_in(second) as other, ThreadPoolExecutor(8) as pool:
         ids = list(
             pool.map(lambda each: each.post("drawings", json=drawn).json()["ids"][0], [client, other] * 20)
@@ -97,7 +97,7 @@ def test_memory_is_flat_over_a_hundred_runs(server, client, start, workspace, di
             start(epochs=1, seed=seed).raise_for_status()
             while server.studio.live.active:
                 time.sleep(0.002)
-            question = {"model": server.studio.live.glimpse.saved_as, "picture": png_url(digits.images[0])}
+            question = {"model": server.studio.live.glimpse.saved_as, "picture": data_url(digits.images[0])}
             client.post("recognize", json=question).raise_for_status()
 
     def held_after(seeds):

@@ -6,8 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from melonink.data.formats.picture import as_png
-from melonink.display import png_url
+from melonink.display import data_url, encoded
 from melonink.model import DEFAULT_MODEL
 
 
@@ -82,13 +81,13 @@ def test_the_troubles_of_ordinary_use_are_told_in_chinese(visit, client, start, 
         start(**recipe)
         return watch()
 
-    row, png = b",".join([b"0", b"255"] * 392) + b"\n", as_png(digits.images[0])
+    row, png = b",".join([b"0", b"255"] * 392) + b"\n", encoded(digits.images[0])
     table = b"label" + b"".join(b",p%d" % at for at in range(784)) + b"\n1," + row
     said = [
         ("还没有样本", refusal("setup/data", sources=["drawings"])),
         ("请输入数据的路径", refusal("setup/data", sources=[""])),
         ("找不到这个文件", refusal("setup/data", sources=[str(workspace.root / "no")])),
-        ("空白", refusal("drawings", drawings=[{"label": "1", "picture": png_url(0 * digits.images[0])}])),
+        ("空白", refusal("drawings", drawings=[{"label": "1", "picture": data_url(0 * digits.images[0])}])),
         ("缺少标记", dropped("a.csv", row * 3)),
         ("第 3 行", dropped("a.csv", table + b"3,0,0\n")),
         ("第 3 行", dropped("a.csv", table + b"2,0,x" + row[5:])),

@@ -8,7 +8,7 @@ import pytest
 
 import melonink
 from melonink import data
-from melonink.display import png_url
+from melonink.display import data_url
 from melonink.model import DEFAULT_MODEL
 
 ODD_NAMES = ["../../out", "..\\out", "/out", "..", "<img src=x>", "=1+1", "@SUM(1)", "a\0b", "CON", "x" * 300]
@@ -20,7 +20,7 @@ def outside(workspace):
 
 @pytest.mark.parametrize("name", ODD_NAMES, ids=range(len(ODD_NAMES)))
 def test_no_label_or_name_leaves_the_workspace_or_becomes_a_formula(client, workspace, digits, name):
-    drawn = {"label": "1", "picture": png_url(digits.images[0])}
+    drawn = {"label": "1", "picture": data_url(digits.images[0])}
     [id] = client.post("drawings", json={"drawings": [drawn]}).json()["ids"]
     model = workspace.models.add("mine", DEFAULT_MODEL.read_bytes())
     answers = [

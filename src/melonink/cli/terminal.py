@@ -57,7 +57,7 @@ def answers(work: Callable[[str], Answer], files: Sequence[str], title: str) -> 
 
     A file that cannot be used is reported, the others are answered, and the exit status is then 1.
     """
-    from melonink.data.parallel import on_all_cores
+    from melonink.threads import on_all_cores
 
     failed = False
     for file, result in zip(_under_a_bar(files, title), on_all_cores(work, files), strict=True):

@@ -17,7 +17,7 @@ from melonink.data.pairs import partners
 from melonink.data.preparation import prepare
 from melonink.data.splits import Split
 from melonink.errors import InputError
-from melonink.files import PathLike
+from melonink.files import PathLike, expanded
 
 Source = PathLike | Dataset
 
@@ -64,7 +64,7 @@ def _located(source: Source) -> Path | Dataset | str:
             f"Data cannot be given as {type(source).__name__}; give each path as an argument of its own, "
             "and arrays as `Dataset.from_arrays(images, labels)`."
         )
-    path = Path(os.path.expanduser(source))  # noqa: PTH111, since pathlib raises for Excel's ~$a.csv
+    path = expanded(source)
     with reading(path):
         if source == "" or not path.exists():
             raise InputError(f"{source or 'An empty path'} does not exist; check the path.")

@@ -12,9 +12,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from melonink.data.parallel import on_all_cores
 from melonink.data.pixels import Images
 from melonink.ink.form import SIDE, THUMBNAIL, has_mnist_form
+from melonink.threads import on_all_cores
 
 _FEWEST_TO_JUDGE = 8
 _THICKEST_STROKE = 0.27

@@ -1,7 +1,6 @@
 """`save` and `convert`: a data set into any of the formats that can be read."""
 
 import gzip
-import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator
@@ -19,7 +18,7 @@ from melonink.data.loading import Source, load
 from melonink.data.names import is_named_emnist
 from melonink.data.splits import Split
 from melonink.errors import InputError
-from melonink.files import PathLike, check_writable, draft_in, explained, replacing
+from melonink.files import PathLike, check_writable, draft_in, expanded, explained, replacing
 
 Form = Literal["csv", "idx", "npz", "images", "original"]
 
@@ -36,7 +35,7 @@ def save(dataset: Dataset, path: PathLike, form: Form | None = None) -> tuple[st
 
     Without `form` the name decides. `images` and `original` make a new folder, or a zip if the name ends so.
     """
-    path = Path(path)
+    path = expanded(path)
     form = _checked_form(path, form)
     if form in ("csv", "idx") and is_named_emnist(path.name):  # every reader will expect them so
         dataset = replace(dataset, images=dataset.images.swapaxes(1, 2))
@@ -56,9 +55,10 @@ def convert(
     *sources: Source, to: PathLike, form: Form | None = None, split: Split = "train", ink: bool | None = None
 ) -> tuple[Dataset, tuple[str, ...]]:
     """Load and save; return what was written and the notes. Pictures of 28×28 keep every pixel."""
-    form = _checked_form(Path(to), form)
-    paths = [Path(os.path.expanduser(source)) for source in sources if not isinstance(source, Dataset)]  # noqa: PTH111
-    if Path(to).resolve() in map(Path.resolve, paths):
+    form = _checked_form(expanded(to), form)
+    if expanded(to).resolve() in (
+        expanded(path).resolve() for path in sources if not isinstance(path, Dataset)
+    ):
         raise InputError(f"{to} is both read and written; choose another name for the output.")
     dataset = load(*sources, split=split, ink=ink, exact=True)
     return dataset, save(dataset, to, form)

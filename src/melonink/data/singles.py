@@ -11,11 +11,11 @@ from melonink.data.file import File
 from melonink.data.formats import picture
 from melonink.data.formats.kinds import kind_of
 from melonink.data.labels import encode
-from melonink.data.parallel import on_all_cores
 from melonink.data.pixels import Images
 from melonink.data.preparation import looks_like_ink, prepare, prepare_one, spread
 from melonink.errors import InputError
 from melonink.ink.form import SIDE
+from melonink.threads import on_all_cores
 
 Singles = Mapping[File, Images | None]
 """Text or an array is known to be one picture only once it is read, so then the picture stands here."""

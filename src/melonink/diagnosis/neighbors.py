@@ -4,7 +4,6 @@ The output layer sees only the last hidden layer, so what is alike there gets a 
 examples therefore tell why a picture was misread: it looks like another class, or like nothing that was seen.
 """
 
-import os
 from collections.abc import Sequence
 from pathlib import PureWindowsPath
 
@@ -32,7 +31,7 @@ def training_data(model: Model) -> Dataset | None:
     if any(PureWindowsPath(path).drive.startswith("\\") for path in model.data):
         return None
     try:
-        dataset = data.load(*map(os.path.expanduser, model.data), ink=model.ink)
+        dataset = data.load(*model.data, ink=model.ink)
     except ValueError:  # an InputError, or a path that no system allows
         return None
     return dataset if dataset.classes and set(dataset.classes) <= set(model.classes) else None

@@ -100,7 +100,7 @@ def _gallery(
     def item(one: Example) -> str:
         near = neighbors.get(one)
         return (
-            f'<li><img src="{display.png_url(one.image)}" alt=""><div>'
+            f'<li><img src="{display.data_url(one.image)}" alt=""><div>'
             f"{_say(caption, label=one.label, answer=one.answer)} ({one.confidence:.0%})"
             f"<small>{escape(one.source.removeprefix(folder))}</small>"
             f"{display.pictures(near.images, near.label_names, 32) if near else ''}</div></li>"

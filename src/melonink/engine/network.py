@@ -13,9 +13,9 @@ from melonink.engine.architecture import Architecture
 from melonink.engine.kernels.record import Floats, Ints
 from melonink.engine.layers import Activation, Conv, Dense
 from melonink.engine.passes import Backward, Forward
-from melonink.engine.threads import in_parallel
 from melonink.engine.wiring import floats_an_example
 from melonink.errors import InputError
+from melonink.threads import in_parallel
 
 
 class Scores(NamedTuple):

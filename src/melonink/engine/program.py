@@ -11,7 +11,7 @@ from melonink.engine.kernels.operation import Batch, Call, Job, When
 from melonink.engine.kernels.plan import Plan, floats
 from melonink.engine.kernels.record import Table, pack
 from melonink.engine.kernels.walk import LINE, run_calls, run_tasks
-from melonink.engine.threads import together
+from melonink.threads import together
 
 Task = list[tuple[Call, range]]
 """Calls that one thread runs in a row, each with its range of examples or rows."""

@@ -16,9 +16,9 @@ from melonink.engine.layers import BatchNorm
 from melonink.engine.network import Network, Outcome, as_examples, as_labels
 from melonink.engine.optimizer import Optimizer
 from melonink.engine.program import Parallel, Sequential
-from melonink.engine.threads import MOST_THREADS, thread_count
 from melonink.engine.wiring import floats_an_example, wire
 from melonink.errors import DivergedError, InputError
+from melonink.threads import MOST_THREADS, thread_count
 
 MOST_EXAMPLES = 256
 """In the buffers at once. A larger batch goes through in parts, which batch norm measures one by one."""

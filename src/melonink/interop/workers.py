@@ -19,9 +19,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from melonink.engine.threads import thread_count
 from melonink.errors import DivergedError, InputError
 from melonink.recipe import Recipe
+from melonink.threads import thread_count
 from melonink.training import Examples, Run, State
 
 LOST = "The workers were lost. Finished trials are kept, so go on with the same --study."

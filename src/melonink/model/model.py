@@ -12,17 +12,17 @@ from numpy.typing import ArrayLike, NDArray
 from melonink import display, limits
 from melonink.data import Dataset
 from melonink.data import load as load_data
-from melonink.data.parallel import on_all_cores
 from melonink.data.preparation import prepare_one
 from melonink.engine.layers import format_layers
 from melonink.engine.network import Network
 from melonink.errors import InputError
-from melonink.files import PathLike, write_atomically
+from melonink.files import PathLike, expanded, write_atomically
 from melonink.ink.form import SIDE
 from melonink.model import file
 from melonink.model.history import History
 from melonink.model.recognition import Recognition, recognitions
 from melonink.recipe import Recipe
+from melonink.threads import on_all_cores
 
 if TYPE_CHECKING:  # pictures need Pillow and SciPy, for which training on MNIST should not wait
     from melonink.ink.decode import PictureSource
@@ -115,7 +115,7 @@ class Model:
 
     def save(self, path: PathLike) -> None:
         """Write one safetensors file. A kill or a full disk leaves the old file as it was."""
-        write_atomically(_expanded(path), self.to_bytes())
+        write_atomically(path, self.to_bytes())
 
     def to_bytes(self) -> bytes:
         return file.encode(self)
@@ -144,16 +144,12 @@ def load(path: PathLike | Model | None = None) -> Model:
         return path
     if not isinstance(path, str | os.PathLike | None):
         raise InputError(f"A model is needed here, not {type(path).__name__}; give one, or its file.")
-    path = DEFAULT_MODEL if path is None else _expanded(path)
+    path = DEFAULT_MODEL if path is None else expanded(path)
     if not path.is_file():
         raise InputError(f"There is no model file {path}; check the path, or make one with `melonink train`.")
     if path.stat().st_size > 5 * limits.MAX_PARAMETERS:  # four bytes each, and room for the description
         raise InputError(f"{path} is too large for a model of at most {limits.MAX_PARAMETERS:,} parameters.")
     return Model.from_bytes(path.read_bytes(), str(path))
-
-
-def _expanded(path: PathLike) -> Path:
-    return Path(os.path.expanduser(path))  # noqa: PTH111, since pathlib raises for a name like ~mine
 
 
 def _file_size(picture: "PictureSource") -> int:

@@ -1,6 +1,5 @@
 """All that one studio holds between requests. The rest is in the workspace's files."""
 
-import os
 import threading
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from fastapi import Depends, Request
 from melonink import data
 from melonink.data.splits import Split
 from melonink.errors import InputError
+from melonink.files import expanded
 from melonink.model import Model
 from melonink.studio.live import LiveRun
 from melonink.studio.shelf import Shelf
@@ -36,7 +36,7 @@ class Studio:
         if not source.strip() or "\0" in source:
             raise InputError("Type the path of your data, or drop its files on the page.")
         typed = source.strip().strip('"')  # Windows copies a path with quotes around it
-        return typed if typed == "mnist" else Path(os.path.expanduser(typed)).absolute()  # noqa: PTH111
+        return typed if typed == "mnist" else expanded(typed).absolute()
 
     def places(self, sources: Sequence[str]) -> list[str | Path]:
         """`locate` for data that is about to be read."""

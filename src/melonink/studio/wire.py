@@ -1,7 +1,6 @@
 """How pictures, files and events travel between the server and the page."""
 
 import base64
-import io
 import json
 from collections.abc import AsyncIterable
 from typing import Annotated, Any, TypeVar
@@ -14,6 +13,7 @@ from PIL import Image
 from pydantic import BeforeValidator
 
 from melonink.diagnosis import inspection
+from melonink.display import data_url
 from melonink.engine.network import Network
 
 Json = dict[str, Any]
@@ -44,13 +44,7 @@ def signed_png_url(values: ArrayLike, limit: float | None = None) -> str:
     strength = np.clip(signed / (limit or np.abs(signed).max() or 1), -1, 1)
     image = Image.fromarray(np.rint(127 + 127 * strength).astype(np.uint8))
     image.putpalette(_PALETTE, "RGBA")
-    return data_url(image, "png", compress_level=1)
-
-
-def data_url(image: Image.Image, kind: str, **options: int) -> str:
-    file = io.BytesIO()
-    image.save(file, kind, **options)
-    return f"data:image/{kind};base64,{base64.b64encode(file.getvalue()).decode()}"
+    return data_url(image, compress_level=1)
 
 
 def sheet(maps: NDArray[np.float32], columns: int, most: int) -> Json:

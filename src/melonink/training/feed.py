@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from melonink.engine.threads import in_parallel, thread_count
 from melonink.errors import InputError
 from melonink.ink.form import SIDE
 from melonink.recipe import Recipe
+from melonink.threads import in_parallel, thread_count
 from melonink.training.examples import Examples, Indices
 
 _MOST_DISTORTED_AT_ONCE = 1024  # fewer would spend more time in Python, where the threads take turns

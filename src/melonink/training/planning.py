@@ -11,7 +11,7 @@ from melonink.data import Dataset
 from melonink.engine.architecture import Architecture
 from melonink.engine.layers import parse_layers
 from melonink.errors import InputError
-from melonink.files import PathLike
+from melonink.files import PathLike, expanded
 from melonink.ink.form import SIDE
 from melonink.model import Model, load
 from melonink.recipe import Recipe
@@ -98,5 +98,5 @@ def _source(location: PathLike) -> str:
     """Where the data can be found again. Models get handed on, so it does not name the user's home."""
     if location == "mnist":
         return "mnist"
-    path, home = Path(os.path.expanduser(location)).resolve(), Path.home().resolve()  # noqa: PTH111
+    path, home = expanded(location).resolve(), Path.home().resolve()
     return ("~" / path.relative_to(home) if path.is_relative_to(home) else path).as_posix()

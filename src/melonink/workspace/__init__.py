@@ -5,11 +5,10 @@ processes can therefore share a workspace, and none can leave it half changed.
 """
 
 import os
-from pathlib import Path
 
 import platformdirs
 
-from melonink.files import PathLike
+from melonink.files import PathLike, expanded
 from melonink.workspace.drawings import Drawing, Drawings
 from melonink.workspace.models import Models
 from melonink.workspace.trash import NotFoundError
@@ -22,7 +21,7 @@ class Workspace:
 
     def __init__(self, root: PathLike | None = None) -> None:
         chosen = root or os.environ.get("MELONINK_WORKSPACE") or platformdirs.user_data_dir("melonink", False)
-        self.root = Path(chosen).expanduser().absolute()
+        self.root = expanded(chosen).absolute()
         self.drawings = Drawings(self.root / "drawings")
         self.models = Models(self.root / "models")
 

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from melonink.data import Dataset
 from melonink.data.file import File, reading
-from melonink.data.formats.picture import as_png
 from melonink.data.labels import class_name, in_order
 from melonink.data.names import folder_name, has_picture_suffix, label_of_folder
 from melonink.data.pixels import Images
 from melonink.data.preparation import prepare_one
 from melonink.data.singles import read_singles
+from melonink.display import encoded
 from melonink.errors import InputError
 from melonink.files import create_new
 from melonink.ink.form import SIDE
@@ -43,7 +43,7 @@ class Drawings:
     def add(self, label: str, picture: Images) -> Drawing:
         """Keep a picture as a 28×28 PNG: one of that size as it was drawn, any other normalized."""
         image = picture if picture.shape == (SIDE, SIDE) else prepare_one(picture, ink=True)
-        return Drawing.at(create_new(self._folder_for(label), stamp(), ".png", as_png(image)))
+        return Drawing.at(create_new(self._folder_for(label), stamp(), ".png", encoded(image)))
 
     def add_all(self, dataset: Dataset) -> Sequence[Drawing]:
         if dataset.labels is None:

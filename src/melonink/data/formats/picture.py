@@ -1,6 +1,5 @@
 """Picture files. Decoding them is the work of `ink.decode`."""
 
-import io
 import itertools
 import re
 import zlib
@@ -12,6 +11,7 @@ from melonink.data.dataset import Dataset
 from melonink.data.file import File
 from melonink.data.names import folder_name
 from melonink.data.pixels import Images
+from melonink.display import encoded
 from melonink.errors import InputError
 from melonink.ink.form import SIDE
 
@@ -60,18 +60,10 @@ def _filtered_rows(file: File) -> bytes | None:
     return rows if len(rows) == SIDE * _ROW and max(rows[::_ROW]) <= 4 else None
 
 
-def as_png(image: Images) -> bytes:
-    from PIL import Image
-
-    content = io.BytesIO()
-    Image.fromarray(image).save(content, "PNG")
-    return content.getvalue()
-
-
 def files(dataset: Dataset) -> Iterator[tuple[str, bytes]]:
     """A PNG for each picture, in a folder for each class."""
     folders: dict[str, str] = {}
     for label in dataset.classes:
         folders[label] = folder_name(label, folders.values())
     for position, (label, image) in enumerate(zip(dataset.label_names, dataset.images, strict=True), 1):
-        yield f"{folders[label]}/{position:05}.png" if label else f"{position:05}.png", as_png(image)
+        yield f"{folders[label]}/{position:05}.png" if label else f"{position:05}.png", encoded(image)

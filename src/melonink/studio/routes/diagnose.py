@@ -10,7 +10,7 @@ from melonink.data import Dataset
 from melonink.diagnosis import neighbors, report
 from melonink.diagnosis.evaluation import LARGEST_MATRIX
 from melonink.diagnosis.findings import Diagnosis, Example, diagnose
-from melonink.display import png_url
+from melonink.display import data_url
 from melonink.studio.state import CurrentStudio, Studio
 from melonink.studio.wire import Json, PictureBytes, as_file
 from melonink.workspace import Drawing
@@ -33,7 +33,7 @@ def diagnosis(model: str, data: str, studio: CurrentStudio) -> Json:
     def shown(examples: list[Example]) -> list[Json]:
         return [
             one.to_dict()
-            | {"picture": png_url(one.image), "drawing": Drawing.at(Path(one.source)).id if drawn else None}
+            | {"picture": data_url(one.image), "drawing": Drawing.at(Path(one.source)).id if drawn else None}
             for one in examples
         ]
 
@@ -74,7 +74,7 @@ def download_report(model: str, data: str, studio: CurrentStudio) -> Response:
 
 def _captioned(near: Dataset) -> list[Json]:
     rows = zip(near.images, near.label_names, strict=True)
-    return [{"picture": png_url(image), "label": label} for image, label in rows]
+    return [{"picture": data_url(image), "label": label} for image, label in rows]
 
 
 def _diagnose(studio: Studio, model: str, data: str) -> Diagnosis:

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel
 
 from melonink import data
-from melonink.display import png_url
+from melonink.display import data_url
 from melonink.errors import InputError
 from melonink.ink.decode import open_picture
 from melonink.ink.normalize import normalize
@@ -93,4 +93,4 @@ def _thumbnail(path: Path) -> Json:
         picture = open_picture(path)
     except (InputError, OSError) as error:
         return {"picture": None, "damage": str(error)}
-    return {"picture": png_url(picture if picture.shape == (28, 28) else normalize(picture))}
+    return {"picture": data_url(picture if picture.shape == (28, 28) else normalize(picture))}

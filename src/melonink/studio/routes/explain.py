@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from melonink import explain, presets, textbook
-from melonink.display import png_url
+from melonink.display import data_url
 from melonink.limits import MAX_EXPLAIN_RATE, MAX_EXPLAIN_STEPS
 from melonink.studio.state import CurrentStudio
 from melonink.studio.wire import Json, PictureBytes, signed_png_url
@@ -32,7 +32,9 @@ class Question(BaseModel):
 @router.get("")
 def start() -> Json:
     """What the view needs only once."""
-    digits = [{"label": label, "picture": png_url(image)} for label, image in explain.unsure_digits().items()]
+    digits = [
+        {"label": label, "picture": data_url(image)} for label, image in explain.unsure_digits().items()
+    ]
     most = {"steps": MAX_EXPLAIN_STEPS, "eta": MAX_EXPLAIN_RATE}
     z = np.linspace(-8, 8, 65)
     return {"digits": digits, "sigmoid": np.c_[z, textbook.f(z)].tolist(), "most": most}
@@ -56,7 +58,7 @@ def step(question: Question, studio: CurrentStudio) -> Json:
         "classes": model.classes,
         "label": model.classes[y.argmax()],
         "losses": [*losses, step.loss_before],
-        "seen": png_url(image),
+        "seen": data_url(image),
         "maps": {name: signed_png_url(values.reshape(image.shape)) for name, values in maps.items()},
         **step.numbers(),
         **explain.account(step, path),

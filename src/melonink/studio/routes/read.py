@@ -5,14 +5,14 @@ import math
 from fastapi import APIRouter
 from PIL import Image
 
-from melonink.display import png_url
+from melonink.display import data_url
 from melonink.errors import InputError
 from melonink.ink.decode import open_picture
 from melonink.ink.form import Picture
 from melonink.model import Model
 from melonink.studio.state import CurrentStudio
 from melonink.studio.uploads import Uploads
-from melonink.studio.wire import Json, PictureBytes, Sent, data_url
+from melonink.studio.wire import Json, PictureBytes, Sent
 
 router = APIRouter(prefix="/read")
 
@@ -37,7 +37,7 @@ def _answer(model: Model, picture: Picture) -> Json:
     reading = model.read(picture, lambda name, outcome: steps.update({name: _jpeg_url(outcome)}))
     answer = reading.to_dict()
     for entry, digit in zip(answer["digits"], reading.digits, strict=True):
-        entry.update(before=digit.before, seen=png_url(digit.image))
+        entry.update(before=digit.before, seen=data_url(digit.image))
     return {**answer, "height": picture.shape[0], "width": picture.shape[1], "steps": steps}
 
 

@@ -6,8 +6,7 @@ import numpy as np
 from fastapi import APIRouter
 
 from melonink import data
-from melonink.data.formats.picture import as_png
-from melonink.display import png_url
+from melonink.display import data_url, encoded
 from melonink.errors import InputError
 from melonink.model import Recognition
 from melonink.studio.routes import inside
@@ -54,12 +53,12 @@ def recognize_files(model: str, files: Uploads, studio: CurrentStudio) -> Json:
 @router.get("/example")
 def example() -> Json:
     """A digit from MNIST's test set, for whoever has no pen at hand."""
-    return {"picture": png_url(np.random.default_rng().choice(data.mnist("test").images))}
+    return {"picture": data_url(np.random.default_rng().choice(data.mnist("test").images))}
 
 
 def warm_up(studio: Studio) -> None:
     """Load and compile what the first stroke needs, while the browser is still opening."""
-    stroke = as_png(np.eye(64, dtype=np.uint8) * 255)
+    stroke = encoded(np.eye(64, dtype=np.uint8) * 255)
     with suppress(InputError, OSError):  # the page's own request will report it
         recognize("bundled:digits", stroke, studio)
         inside.evidence("bundled:digits", stroke, studio)
@@ -74,5 +73,5 @@ def _answer(recognition: Recognition) -> Json:
         "confidence": recognition.confidence,
         "second": recognition.runner_up if close else None,
         "probabilities": recognition.probabilities.tolist(),
-        "seen": png_url(recognition.image),
+        "seen": data_url(recognition.image),
     }

@@ -8,7 +8,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from melonink import data, presets
-from melonink.display import png_url
+from melonink.display import data_url
 from melonink.engine.architecture import Architecture
 from melonink.engine.layers import parse_layers
 from melonink.files import explained
@@ -52,7 +52,7 @@ def describe(sources: Sent[list[str]], studio: CurrentStudio) -> Json:
     return {
         "count": len(dataset),
         "classes": len(dataset.classes),
-        "samples": [png_url(image) for image in dataset.images[middles]],
+        "samples": [data_url(image) for image in dataset.images[middles]],
         "warnings": dataset.warnings,
         "preset": default_preset(dataset),
     }
@@ -77,4 +77,4 @@ def augment_preview(distortion: Distortion) -> Json:
     indices = np.repeat(np.arange(len(images)), VARIANTS)
     seeds = np.random.default_rng().integers(2**63, size=len(indices), dtype=np.uint64)
     distorted = augment(images, indices, seeds, distortion.strength).reshape(-1, VARIANTS, SIDE, SIDE)
-    return {"rows": [[png_url(image) for image in row] for row in distorted]}
+    return {"rows": [[data_url(image) for image in row] for row in distorted]}

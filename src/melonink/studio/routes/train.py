@@ -10,8 +10,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
 from melonink import explain, files, training
-from melonink.display import png_url
-from melonink.engine.threads import thread_count
+from melonink.display import data_url
 from melonink.errors import InputError
 from melonink.model import History
 from melonink.recipe import Recipe
@@ -21,6 +20,7 @@ from melonink.studio.live import Command, Glimpse, LiveRun
 from melonink.studio.shelf import digest
 from melonink.studio.state import CurrentStudio, Studio
 from melonink.studio.wire import Json, Sent, as_file, event_stream, filter_sheet
+from melonink.threads import thread_count
 
 router = APIRouter(prefix="/train")
 
@@ -123,7 +123,7 @@ def _frame(glimpse: Glimpse) -> Json:
         **{name: getattr(progress, name) for name in ("step", "steps", "epoch", "epochs")},
         "seconds": glimpse.seconds,
         "explainable": explain.fits(model.network),
-        "examples": [{"picture": png_url(x), "label": names[y], "answer": names[z]} for x, y, z in examples],
+        "examples": [{"picture": data_url(x), "label": names[y], "answer": names[z]} for x, y, z in examples],
         "filters": filter_sheet(model.network, columns=8, most=SHOWN_FILTERS),
         "gradients": [
             {"layer": str(architecture.layers[index]), "size": size}

@@ -1,15 +1,20 @@
-"""The worker threads that all networks share. Kernels release the GIL, so they really run at once."""
+"""Spreading work over the cores. Kernels, NumPy and Pillow release the GIL, so threads really run at once."""
 
 import os
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from functools import cache
-from typing import TypeVar
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any, TypeVar
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_THREADS = 8
 """A batch is cut into this many shards at most, so more threads would find nothing to do."""
+_BYTES_FOR_A_THREAD = range(1000, 8_000_000)
+"""Less is done sooner than handed over. More may be a huge photo, and those must not fill the memory."""
 
 
 def thread_count(threads: int | None) -> int:
@@ -54,7 +59,30 @@ def in_parallel(
     return [results[start] for start in starts]
 
 
+def on_all_cores(
+    function: Callable[[Item], Result], items: Iterable[Item], size: Callable[[Any], int] = os.path.getsize
+) -> Iterator[Callable[[], Result]]:
+    """For each item in order, a call that returns `function(item)` or raises what that raised.
+
+    Threads work a few items ahead. `size` gives the bytes of an item; without it the items are paths.
+    """
+
+    def begin(item: Item) -> Callable[[], Result]:
+        with suppress(OSError):  # `function` will find the file missing too, and can say so
+            if size(item) in _BYTES_FOR_A_THREAD:
+                return pool.submit(function, item).result
+        return partial(function, item)
+
+    ahead: deque[Callable[[], Result]] = deque()
+    with ThreadPoolExecutor(threads := thread_count(None)) as pool:
+        for item in items:
+            ahead.append(begin(item))
+            if len(ahead) > 2 * threads:
+                yield ahead.popleft()
+        yield from ahead
+
+
 @cache
 def _workers(process: int) -> ThreadPoolExecutor:
-    """One pool for each process, because threads do not survive a fork."""
+    """The pool that all networks share: one for each process, because threads do not survive a fork."""
     return ThreadPoolExecutor(MOST_THREADS, "melonink")
