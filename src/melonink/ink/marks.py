@@ -19,7 +19,7 @@ FAINTEST = 10
 _SAMPLE = 24
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Mark:
     top: int
     left: int
@@ -32,37 +32,12 @@ class Mark:
     grain: float
     """The darkness of its surroundings, as a share of its contrast: low on paper, high on wood or cloth."""
 
-    @cached_property
-    def height(self) -> int:
-        return int(self.ink.shape[0])
-
-    @cached_property
-    def width(self) -> int:
-        return int(self.ink.shape[1])
-
-    @cached_property
-    def bottom(self) -> int:
-        return self.top + self.height
-
-    @cached_property
-    def right(self) -> int:
-        return self.left + self.width
-
-    @property
-    def x(self) -> float:
-        return self.left + self.width / 2
-
-    @property
-    def y(self) -> float:
-        return self.top + self.height / 2
-
-    @property
-    def size(self) -> int:
-        return max(self.height, self.width)
-
-    @cached_property
-    def area(self) -> int:
-        return int(np.count_nonzero(self.ink))
+    def __post_init__(self) -> None:
+        self.height, self.width = self.ink.shape
+        self.bottom, self.right = self.top + self.height, self.left + self.width
+        self.y, self.x = self.top + self.height / 2, self.left + self.width / 2
+        self.size = max(self.height, self.width)
+        self.area = int(np.count_nonzero(self.ink))
 
     @cached_property
     def stroke(self) -> float:
@@ -123,6 +98,11 @@ def join(marks: Sequence[Mark]) -> Mark:
     return replace(max(marks, key=lambda m: m.area), top=top, left=left, ink=painted(marks, shape, top, left))
 
 
+def boxes(marks: Sequence[Mark]) -> NDArray[np.intp]:
+    """A row for each mark: left, top, right and bottom."""
+    return np.array([(mark.left, mark.top, mark.right, mark.bottom) for mark in marks]).reshape(-1, 4)
+
+
 def painted(marks: Sequence[Mark], shape: tuple[int, ...], top: int = 0, left: int = 0) -> Picture:
     """The marks on a black picture whose corner lies at `top` and `left`."""
     ink = np.zeros(shape, np.uint8)
@@ -163,11 +143,11 @@ def find_marks(dark: Picture, stroke: float, least: float) -> list[Mark]:
     step = (tone - around(dark, np.minimum, 1)[y, x]).astype(np.float32)
     contrast = each(peak) / areas
     crispness = (each(step * step * step) / (each(step * step) + 1) + 1) / contrast
-    boxes = np.c_[each(y, np.minimum), each(x, np.minimum), each(y, np.maximum) + 1, each(x, np.maximum) + 1]
-    sizes = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
+    edges = np.c_[each(y, np.minimum), each(x, np.minimum), each(y, np.maximum) + 1, each(x, np.maximum) + 1]
+    sizes = (edges[:, 2:] - edges[:, :2]).max(axis=1)
     marks = []
     for index in np.flatnonzero((sizes >= least) & (each(tone // 2 > floor[y, x]) > 1)):
-        top, left, bottom, right = boxes[index].tolist()
+        top, left, bottom, right = edges[index].tolist()
         own = slice(starts[index], starts[index] + areas[index])
         picture = np.zeros((bottom - top, right - left), np.uint8)
         picture[y[own] - top, x[own] - left] = ink[own]

@@ -23,24 +23,20 @@ def pen_strokes(picture: Picture) -> Picture | None:
     dark = darkness(gray, paper)
     level = find_rules(dark, 0.96 * gray.shape[1], level=True)
     upright = find_rules(dark, 0.96 * gray.shape[0], level=False)
+    marks = find_marks(erase_rules(dark, level, upright, pen), pen, least=2)
+    # The others are the grain of the desk, or noise in the dark.
     marks = [
-        mark for mark in find_marks(erase_rules(dark, level, upright, pen), pen, 2) if _is_ink(mark, paper)
+        mark for mark in marks if mark.grain < 0.3 and mark.contrast * mark.light(paper) > 255 * FAINTEST
     ]
-
     if not marks:
         return None
     main = max(marks, key=lambda mark: _merit(mark, paper))
     largest = max(marks, key=lambda mark: mark.area * (mark.contrast * mark.light(paper)) ** 2)
-    # In a tight crop, what ran from edge to edge was no rule but a stroke.
-    suspect = largest if level.any() or upright.any() else main if main.is_cut_off(paper) else None
-    if main.size < max(8, 4 * main.stroke) or (suspect and suspect.size > 0.75 * min(gray.shape)):
+    # Beside a digit this large, what ran from edge to edge was no rule but one of its strokes.
+    is_tight = (level.any() or upright.any()) and largest.size > 0.75 * min(gray.shape)
+    if is_tight or main.size < max(8, 4 * main.stroke):
         return None
     return painted([mark for mark in marks if mark is main or _goes_with(mark, main, paper)], gray.shape)
-
-
-def _is_ink(mark: Mark, paper: Picture) -> bool:
-    """Rather than the grain of the desk, or noise in the dark."""
-    return mark.grain < 0.3 and mark.contrast * mark.light(paper) / 255 > FAINTEST
 
 
 def _merit(mark: Mark, paper: Picture) -> float:
@@ -53,9 +49,5 @@ def _goes_with(mark: Mark, main: Mark, paper: Picture) -> bool:
     """Close by, in the same ink and on the same paper."""
     if max(mark.gaps(main)) > main.size / 2 or mark.is_cut_off(paper):
         return False
-    shares = (
-        mark.contrast / main.contrast,
-        mark.crispness / main.crispness,
-        mark.light(paper) / main.light(paper),
-    )
-    return min(shares) > 0.5
+    alike = mark.contrast > main.contrast / 2 and mark.crispness > main.crispness / 2
+    return alike and mark.light(paper) > main.light(paper) / 2

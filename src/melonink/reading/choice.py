@@ -34,17 +34,17 @@ class Choice(NamedTuple):
     """The other sizable ink that is left out."""
 
 
-def choose(line: Line, known: dict[Mark, Guess], judge: Judge) -> Choice:
-    """What each of a line's marks is. `known` spares the network those that it has seen."""
+def choose(line: Line, judge: Judge) -> Choice:
+    """What each of a line's marks is."""
     signs = {mark: sign for mark in line.crumbs if (sign := sign_of(mark, line))}
-    pieces = _pieces(line, known)
-    steps = [*_digits(pieces, line, known, judge), *_omissions(pieces, line, signs)]
-    cuts = [costs.of_cut(p, line.height_at(p.whole.x)) * (p.number > 0) for p in pieces]
+    pieces = _pieces(line, judge)
+    steps = [*_digits(pieces, line, judge), *_omissions(pieces, line, signs)]
 
+    # For each border between pieces, the cost of the cheapest way there, and what it took.
     best: list[tuple[float, list[Guess | Mark]]] = [(0, []), *[(math.inf, [])] * len(pieces)]
-    for step in sorted(steps, key=lambda step: step.stop):  # `best` is the cheapest way to each border
-        cost, path = best[step.start]
-        cost += cuts[step.start] + step.cost
+    for step in sorted(steps, key=lambda step: step.stop):
+        (cost, path), first = best[step.start], pieces[step.start]
+        cost += step.cost + (costs.of_cut(first, line.height_at(first.whole.x)) if first.number else 0)
         if cost < best[step.stop][0]:
             best[step.stop] = cost, [*path, step.taken]
 
@@ -58,12 +58,12 @@ def choose(line: Line, known: dict[Mark, Guess], judge: Judge) -> Choice:
     )
 
 
-def _pieces(line: Line, known: dict[Mark, Guess]) -> list[Piece]:
+def _pieces(line: Line, judge: Judge) -> list[Piece]:
     """Marks that are wide and not plainly one digit are cut."""
     pieces = []
     for mark in sorted(line.bodies + line.crumbs, key=lambda mark: mark.x):
         height = line.height_at(mark.x)
-        sure = mark in known and known[mark].confidence > 0.95
+        sure = mark in judge.seen and judge.seen[mark].confidence > 0.95
         wide = mark.height > 0.6 * height and (1.3 if sure else 0.6) < mark.width / height < 20
         tangled = mark.length > 7 * max(mark.width, height) or mark.height > 2 * height
         pieces += slices(mark, height) if wide and not tangled else [Piece(mark, mark)]
@@ -74,15 +74,14 @@ def _is_uncut(pieces: list[Piece], *borders: int) -> bool:
     return all(border == len(pieces) or pieces[border].number == 0 for border in borders)
 
 
-def _digits(pieces: list[Piece], line: Line, known: dict[Mark, Guess], judge: Judge) -> Iterator[_Step]:
+def _digits(pieces: list[Piece], line: Line, judge: Judge) -> Iterator[_Step]:
     """Each run of a digit's size, as a digit and as a character of another script."""
     runs = dict(_runs(pieces, line))
-    guesses = {guess.mark: guess for guess in judge([mark for mark in runs.values() if mark not in known])}
-    for (start, stop), mark in runs.items():
-        run, guess, height = pieces[start:stop], known.get(mark) or guesses[mark], line.height_at(mark.x)
+    for (start, stop), guess in zip(runs, judge(list(runs.values())), strict=True):
+        run, height = pieces[start:stop], line.height_at(guess.mark.x)
         yield _Step(start, stop, costs.as_digit(run, guess, height), guess)
         if _is_uncut(pieces, start, stop):
-            yield _Step(start, stop, costs.as_character(run, guess, height), mark)
+            yield _Step(start, stop, costs.as_character(run, guess, height), guess.mark)
 
 
 def _runs(pieces: list[Piece], line: Line) -> Iterator[tuple[tuple[int, int], Mark]]:

@@ -22,10 +22,10 @@ def as_digit(run: list[Piece], guess: Guess, height: float) -> float:
         for a, b in pairwise(run)
         if a.whole is not b.whole
     )
-    sliced = (
-        guess.label == "1" and run[0].ink is not run[0].whole
-    )  # any slice of a round digit passes for a 1
-    return 0.3 + guess.surprise + 12 * short + 4 * wide + 8 * gap(run) / height + joins + 0.8 * sliced
+    # Any slice of a round digit passes for a 1.
+    sliced = 0.8 if guess.label == "1" and run[0].ink is not run[0].whole else 0
+    surprise = -math.log(guess.confidence + 1e-5)
+    return 0.3 + surprise + 12 * short + 4 * wide + 8 * gap(run) / height + joins + sliced
 
 
 def as_character(run: list[Piece], guess: Guess, height: float) -> float:

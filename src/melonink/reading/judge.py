@@ -1,26 +1,23 @@
 """Show marks to the network."""
 
-import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-import numpy as np
 from numpy.typing import NDArray
 
 from melonink.ink.fit import fit_all
+from melonink.ink.form import Picture
 from melonink.ink.marks import Mark
 
-Score: TypeAlias = Callable[[NDArray[np.uint8]], tuple[NDArray[Any], NDArray[Any]]]
+Score: TypeAlias = Callable[[Picture], tuple[NDArray[Any], NDArray[Any]]]
 """Pictures (n, 28, 28) to the probabilities of the classes (n, classes) and that of "not a digit" (n,)."""
-
-_AT_ONCE = 128
 
 
 @dataclass(frozen=True, eq=False)
 class Guess:
     mark: Mark
-    image: NDArray[np.uint8]
+    image: Picture
     label: str
     confidence: float
     """The probability that the mark is a digit, and this one."""
@@ -33,21 +30,24 @@ class Guess:
         slender = self.mark.height > 3.5 * self.mark.stroke
         return self.confidence > 0.85 and slender and self.label != "1" and not self.mark.is_bare_stroke
 
-    @property
-    def surprise(self) -> float:
-        return -math.log(self.confidence + 1e-5)
 
+@dataclass(frozen=True)
+class Judge:
+    """The network, with what it has said of one page's marks."""
 
-Judge: TypeAlias = Callable[[Sequence[Mark]], list[Guess]]
+    score: Score
+    classes: Sequence[str]
+    seen: dict[Mark, Guess] = field(default_factory=dict)
 
+    def __call__(self, marks: Sequence[Mark]) -> list[Guess]:
+        if new := [mark for mark in marks if mark not in self.seen]:
+            images = fit_all([mark.ink for mark in new])
+            probabilities, rejection = self.score(images)
+            confidences = probabilities.max(axis=1) * (1 - rejection)
+            labels = [self.classes[index] for index in probabilities.argmax(axis=1)]
+            guesses = map(Guess, new, images, labels, confidences.tolist(), rejection.tolist())
+            self.seen.update(zip(new, guesses, strict=True))
+        return [self.seen[mark] for mark in marks]
 
-def guess_all(marks: Sequence[Mark], score: Score, classes: Sequence[str]) -> list[Guess]:
-    guesses: list[Guess] = []
-    for start in range(0, len(marks), _AT_ONCE):
-        batch = marks[start : start + _AT_ONCE]
-        images = fit_all([mark.ink for mark in batch])
-        probabilities, rejection = score(images)
-        confidences = probabilities.max(axis=1) * (1 - rejection)
-        labels = [classes[index] for index in probabilities.argmax(axis=1)]
-        guesses += map(Guess, batch, images, labels, confidences.tolist(), rejection.tolist())
-    return guesses
+    def is_clear(self, mark: Mark) -> bool:
+        return mark in self.seen and self.seen[mark].is_clear

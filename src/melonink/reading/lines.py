@@ -7,7 +7,7 @@ from statistics import median, median_high
 import numpy as np
 
 from melonink.ink.marks import Mark
-from melonink.reading.writing import Writing
+from melonink.reading.judge import Judge
 
 
 @dataclass(frozen=True)
@@ -33,16 +33,15 @@ class Line:
         return 0.5 + (y - sum(middles) / len(middles)) / self.height_at(x)
 
 
-def find_lines(writing: Writing) -> list[Line]:
+def find_lines(marks: list[Mark], height: float, judge: Judge) -> list[Line]:
     """Tall marks make lines and small ones join them. What is left over may be lines of smaller writing."""
-    marks, height = sorted(writing.marks, key=lambda mark: -mark.height), writing.hand.height
-    clear = {mark for mark, guess in writing.guesses.items() if guess.is_clear}
+    marks = sorted(marks, key=lambda mark: -mark.height)
     slope = _slope([mark for mark in marks if mark.height >= 0.6 * height])
     lines: list[Line] = []
     for least in (0.6 * height, 0.3 * height):
         lines += _follow([mark for mark in marks if mark.height >= least], slope)
-        marks = [m for m in marks if m.height < least and not _adopt(m, lines, m in clear)]
-    lines += _follow([mark for mark in marks if mark in clear], slope)
+        marks = [m for m in marks if m.height < least and not _adopt(m, lines, judge.is_clear(m))]
+    lines += _follow(list(filter(judge.is_clear, marks)), slope)
     return sorted(lines, key=lambda line: median(body.y - slope * body.x for body in line.bodies))
 
 
@@ -82,11 +81,8 @@ def _adopt(mark: Mark, lines: list[Line], is_digit: bool) -> bool:
     """Add a small mark to the line that it lies in. A far smaller digit must all but touch it."""
 
     def is_near(body: Mark) -> bool:
-        across = max(body.left - mark.right, mark.left - body.right)
-        down = max(body.top - mark.bottom, mark.top - body.bottom)
-        if is_digit and mark.height < 0.45 * body.height:
-            return max(across, down) < 0.15 * body.height
-        return max(across, down) < 1.5 * body.height
+        is_tiny_digit = is_digit and mark.height < 0.45 * body.height
+        return max(mark.gaps(body)) < (0.15 if is_tiny_digit else 1.5) * body.height
 
     offsets = {
         index: abs(line.depth(mark.x, mark.y) - 0.5)

@@ -5,29 +5,25 @@ Pieces side by side are left to `choice`. Those above each other would start lin
 
 import numpy as np
 
-from melonink.ink.marks import Mark, join
+from melonink.ink.marks import Mark, boxes, join
 from melonink.reading.judge import Judge
-from melonink.reading.writing import Writing
 
 
-def mended(writing: Writing, judge: Judge) -> Writing:
+def mended(marks: list[Mark], height: float, judge: Judge) -> list[Mark]:
     """Stacks of marks become one where they have a digit's size and the network takes them for one."""
-    height = writing.hand.height
-    parts = [mark for mark in writing.marks if mark.size > 0.25 * height and mark.height < 0.85 * height]
-    left, top, right, bottom = np.array([(m.left, m.top, m.right, m.bottom) for m in parts]).reshape(-1, 4).T
+    parts = [mark for mark in marks if mark.size > 0.25 * height and mark.height < 0.85 * height]
+    left, top, right, bottom = boxes(parts).T
     stacks: dict[Mark, tuple[Mark, ...]] = {mark: (mark,) for mark in parts}
     for mark in parts:
         shared = np.minimum(right, mark.right) - np.maximum(left, mark.left)
         gap = np.maximum(top - mark.bottom, mark.top - bottom)
-        for index in np.flatnonzero(
-            (shared > 0.4 * np.minimum(right - left, mark.width)) & (gap < 0.15 * height)
-        ):
+        stacked = (shared > 0.4 * np.minimum(right - left, mark.width)) & (gap < 0.15 * height)
+        for index in np.flatnonzero(stacked):
             stack = tuple(dict.fromkeys(stacks[mark] + stacks[parts[index]]))
             if len(stack) <= 4 and max(m.bottom for m in stack) - min(m.top for m in stack) < 1.3 * height:
                 stacks.update(dict.fromkeys(stack, stack))
 
     wholes = {join(stack): stack for stack in dict.fromkeys(stacks.values()) if len(stack) > 1}
-    digits = {guess.mark: guess for guess in judge(list(wholes)) if guess.confidence > 0.8}
+    digits = [guess.mark for guess in judge(list(wholes)) if guess.confidence > 0.8]
     used = {part for digit in digits for part in wholes[digit]}
-    marks = [mark for mark in writing.marks if mark not in used] + list(digits)
-    return Writing(marks, writing.hand, writing.guesses | digits)
+    return [mark for mark in marks if mark not in used] + digits

@@ -7,9 +7,11 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from melonink.ink.form import Picture
+from melonink.ink.marks import Mark
 from melonink.ink.paper import bare_paper, darkness, with_dark_ink
 from melonink.reading.judge import Judge
 from melonink.reading.pen import find_pen, reduced
+from melonink.reading.result import Box
 
 _MOST_PIXELS = 3_300_000  # a 12-megapixel photo at half its size
 _LEAST_PIXELS = 1_000_000  # there may be finer writing than the pen that was measured
@@ -28,10 +30,19 @@ class Sheet:
     """A first estimate of the pen's width."""
     margin: int
     """Bare paper that was added all round."""
+    original: tuple[int, ...]
+    """The height and width of the picture."""
 
     def trimmed(self, picture: Picture) -> Picture:
         rows, columns = picture.shape
         return picture[self.margin : rows - self.margin, self.margin : columns - self.margin]
+
+    def box(self, mark: Mark) -> Box:
+        """Where a mark is on the original."""
+        size = np.array(self.trimmed(self.paper).shape)
+        corners = np.subtract([(mark.top, mark.left), (mark.bottom, mark.right)], self.margin).clip(0, size)
+        (y, x), (bottom, right) = np.rint(corners * self.original / size).astype(int).tolist()
+        return Box(x, y, right - x, bottom - y)
 
 
 def flatten(picture: Picture, judge: Judge) -> Sheet:
@@ -52,4 +63,4 @@ def flatten(picture: Picture, judge: Judge) -> Sheet:
     if margin:
         light = np.pad(light, margin, constant_values=np.quantile(light, 0.8))
     paper = bare_paper(light, round(max(2 * stroke + 2, 0 if pen.digits else math.sqrt(light.size) / 25)))
-    return Sheet(paper, darkness(light, paper), stroke, margin)
+    return Sheet(paper, darkness(light, paper), stroke, margin, picture.shape[:2])

@@ -1,15 +1,12 @@
 """Read a photo: each step is one module of this package."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import TypeAlias
 
-import numpy as np
-
 from melonink.ink.form import Picture
-from melonink.ink.marks import Mark, find_marks, painted
+from melonink.ink.marks import find_marks, painted
 from melonink.reading.choice import choose
-from melonink.reading.judge import Score, guess_all
+from melonink.reading.judge import Judge, Score
 from melonink.reading.lines import find_lines
 from melonink.reading.mending import mended
 from melonink.reading.paper import flatten
@@ -25,36 +22,29 @@ Watcher: TypeAlias = Callable[[str, Picture], None]
 
 def read(picture: Picture, score: Score, classes: Sequence[str], watch: Watcher | None = None) -> Reading:
     """Every handwritten digit on a picture."""
-    judge = partial(guess_all, score=score, classes=classes)
+    judge = Judge(score, classes)
     sheet = flatten(picture, judge)
     darkness, walls = without_rules(sheet.darkness, sheet.stroke)
     marks = without_underlines(find_marks(darkness, sheet.stroke, least=2))
-    writing = find_writing(marks, sheet.paper, judge)
+    writing, height = find_writing(marks, sheet.paper, judge)
     if watch:
-        kept = painted(writing.marks if writing else [], darkness.shape)
+        kept = painted(writing, darkness.shape)
         steps = {"paper": sheet.paper, "ink": ~sheet.darkness, "rules": ~darkness, "writing": ~kept}
         for name, outcome in steps.items():
             watch(name, sheet.trimmed(outcome))
-    if writing is None:
-        return Reading()
-
-    def box(mark: Mark) -> Box:
-        size = np.array(sheet.trimmed(darkness).shape)
-        corners = np.subtract([(mark.top, mark.left), (mark.bottom, mark.right)], sheet.margin).clip(0, size)
-        (y, x), (bottom, right) = np.rint(corners * picture.shape[:2] / size).astype(int).tolist()
-        return Box(x, y, right - x, bottom - y)
+    choices = [choose(line, judge) for line in find_lines(mended(writing, height, judge), height, judge)]
+    trust = trust_in_digits(choices)
 
     digits: list[Digit] = []
     ignored: list[Box] = []
-    writing = mended(writing, judge)
-    choices = [choose(line, writing.guesses, judge) for line in find_lines(writing)]
-    trust = trust_in_digits(choices)
     for choice in choices:
         guesses = list(in_numbers(choice, trust))
         texts = separators([guess.mark for guess in guesses], choice.signs, choice.line, walls)
         if digits and texts:
             texts[0] = "\n" + texts[0]
         for guess, before in zip(guesses, texts, strict=True):
-            digits.append(Digit(guess.label, guess.confidence, box(guess.mark), before, guess.image))
-        ignored += map(box, choice.letters + [guess.mark for guess in choice.digits if guess not in guesses])
+            digits.append(Digit(guess.label, guess.confidence, sheet.box(guess.mark), before, guess.image))
+        ignored += map(
+            sheet.box, choice.letters + [guess.mark for guess in choice.digits if guess not in guesses]
+        )
     return Reading(tuple(digits), tuple(ignored))

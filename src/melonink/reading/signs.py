@@ -9,9 +9,8 @@ def sign_of(mark: Mark, line: Line) -> str | None:
     height, pen = line.height_at(mark.x), min(line.near(mark.x, 2), key=lambda body: body.stroke)
     top, middle, bottom = (line.depth(mark.x, y) for y in (mark.top, mark.y, mark.bottom))
     is_long = mark.width > max(1.7 * mark.height, 0.2 * height)
-    is_speck = (
-        mark.area < min(0.6 * pen.stroke**2, (0.06 * height) ** 2) or mark.contrast < 0.6 * pen.contrast
-    )
+    least_area = min(0.6 * pen.stroke**2, (0.06 * height) ** 2)
+    is_speck = mark.area < least_area or mark.contrast < 0.6 * pen.contrast
     if (is_speck and not is_long) or any(_is_part_of(mark, body) for body in line.near(mark.x, 1)):
         return None
     if is_long or (mark.width > 1.2 * mark.height and middle < 0.75):  # a point would lie lower
@@ -19,10 +18,10 @@ def sign_of(mark: Mark, line: Line) -> str | None:
         return "-" if fits and not _is_doubled(mark, line) else None
     if not 0.5 < top < 1.1 or mark.width > 0.4 * height:
         return None
-    has_tail = (
-        mark.height > max(1.4 * mark.width, 0.2 * height) or mark.length > 0.3 * height > 3 * mark.stroke
-    )
-    return "," if has_tail and bottom > 1 else "." if mark.size < 0.35 * height else None
+    is_upright = mark.height > max(1.4 * mark.width, 0.2 * height)
+    if bottom > 1 and (is_upright or mark.length > 0.3 * height > 3 * mark.stroke):
+        return ","
+    return "." if mark.size < 0.35 * height else None
 
 
 def _is_part_of(mark: Mark, body: Mark) -> bool:

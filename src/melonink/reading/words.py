@@ -31,7 +31,9 @@ def in_numbers(choice: Choice, trust: float) -> Iterator[Guess]:
     guesses = {guess.mark: guess for guess in choice.digits}
     for word in _words([*guesses, *choice.letters], choice):
         sums = [0, *accumulate(_evidence(word, guesses, choice))]
-        if trust + sums[-1] <= 0:
+        sure = [guesses[mark].label for mark in word if mark in guesses and guesses[mark].confidence > 0.95]
+        is_plain = len(sure) == len(word) and not set(sure) <= set(_SHAPES)  # however unevenly it is written
+        if trust + sums[-1] <= 0 and not is_plain:
             evidence, start, stop = max(
                 (sums[stop] - sums[start] + _BORDER * ((start > 0) + (stop < len(word))), start, stop)
                 for start, stop in combinations(range(len(sums)), 2)
@@ -49,12 +51,15 @@ def _evidence(word: list[Mark], guesses: dict[Mark, Guess], choice: Choice) -> I
         if mark not in guesses:
             yield _LETTER * mark.size / max(tallest, 0.8 * choice.line.height_at(mark.x))
             continue
-        doubt = 0.3 * max(0, math.log(1000 * guesses[mark].rejection + 1e-9))
-        small = 8 * max(0, 0.85 - mark.height / tallest) + 5 * max(
-            0, (tops[index] - min(tops)) / tallest - 0.15
-        )
-        is_last_zero = index >= len(text.rstrip("0"))  # which many people write small
-        yield _SHAPES.get(guesses[mark].label, _OTHER_SHAPE) - doubt - (0 if is_last_zero else small)
+        evidence = _SHAPES.get(guesses[mark].label, _OTHER_SHAPE)
+        evidence -= 0.3 * max(0, math.log(1000 * guesses[mark].rejection + 1e-9))
+        if index < len(text.rstrip("0")):  # many people write a number's last zeros small
+            drop = (tops[index] - min(tops)) / tallest
+            evidence -= 8 * max(0, 0.85 - mark.height / tallest) + 5 * max(0, drop - 0.15)
+        if index:  # the parts of a Chinese character lie above each other
+            overlap = -mark.gaps(word[index - 1])[0] / min(mark.width, word[index - 1].width)
+            evidence -= 6 * max(0, min(1, overlap) - 0.5)
+        yield evidence
 
 
 def _words(marks: list[Mark], choice: Choice) -> list[list[Mark]]:

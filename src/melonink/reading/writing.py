@@ -7,12 +7,13 @@ import numpy as np
 import scipy
 
 from melonink.ink.form import Picture
-from melonink.ink.marks import FAINTEST, Mark, weighted_quantile
+from melonink.ink.marks import FAINTEST, Mark, boxes, weighted_quantile
 from melonink.reading.judge import Guess, Judge
 
 # How strange a mark may be: anywhere, beside other writing, and if it is clearly a digit in another pen.
 _ALONE, _IN_COMPANY, _CLEAR = 0.6, 1.5, 3.5
 _CROWD = 600  # marks
+_INWARD = (1, 1, -1, -1)  # the direction of each edge of a box
 
 
 @dataclass(frozen=True)
@@ -27,49 +28,31 @@ class Hand:
     light: float
 
 
-@dataclass(frozen=True)
-class Writing:
-    marks: list[Mark]
-    hand: Hand
-    guesses: dict[Mark, Guess]
-    """The network's view of each mark that could be a digit by itself."""
-
-
-def find_writing(marks: list[Mark], paper: Picture, judge: Judge) -> Writing | None:
-    """The marks that a pen made on this paper, or None if there are none."""
+def find_writing(marks: list[Mark], paper: Picture, judge: Judge) -> tuple[list[Mark], float]:
+    """The marks that a pen made on this paper, and the usual height of its digits."""
     marks = [mark for mark in marks if mark.contrast > 2 * FAINTEST]
-    guesses = {guess.mark: guess for guess in judge([mark for mark in marks if _has_shape(mark)])}
-    for frame in _frames(guesses):
-        marks.remove(frame)
-        del guesses[frame]
-    brightest = int(paper.max())
-    models = [guess for guess in guesses.values() if _looks_like_ink(guess, paper, brightest)]
-    if not models:
-        return None
-    hand = _usual_hand(models, paper)
-    strangeness = {mark: _strangeness(mark, hand, paper) for mark in marks if mark.size > 0.5 * hand.stroke}
-    clear = [mark for mark in strangeness if mark in guesses and guesses[mark].is_clear]
-    if len(guesses) > _CROWD and len(clear) < len(guesses) / 5:
-        # Fine print or speckled stone. Trying every cut and join there would only invent digits.
-        clear = [mark for mark in clear if strangeness[mark] < _ALONE and guesses[mark].confidence > 0.99]
-        ones = [mark for mark in guesses if guesses[mark].label == "1" and guesses[mark].confidence > 0.99]
-        signs = [mark for mark in strangeness if mark.height < 0.4 * hand.height]
-        return (
-            Writing(clear + _in_company(list(dict.fromkeys(ones + signs)), clear), hand, guesses)
-            if clear
-            else None
-        )
-    written = [
-        mark
-        for mark, strange in strangeness.items()
-        if strange < (_CLEAR if mark in guesses and guesses[mark].is_clear else _ALONE)
+    guesses = judge([mark for mark in marks if mark.height >= max(8, 2 * mark.stroke)])
+    frames, brightest = _frames(guesses), int(paper.max())
+    models = [
+        guess for guess in guesses if guess.mark not in frames and _looks_like_ink(guess, paper, brightest)
     ]
-    written += _in_company([m for m in strangeness if strangeness[m] < _IN_COMPANY], written)
-    return Writing(written, hand, guesses) if written else None
-
-
-def _has_shape(mark: Mark) -> bool:
-    return mark.height >= max(8, 2 * mark.stroke)
+    if not models:
+        return [], 0
+    hand = _usual_hand(models, paper)
+    strangeness = {
+        m: _strangeness(m, hand, paper) for m in marks if m.size > hand.stroke / 2 and m not in frames
+    }
+    clear = set(filter(judge.is_clear, strangeness))
+    written = [
+        mark for mark, strange in strangeness.items() if strange < (_CLEAR if mark in clear else _ALONE)
+    ]
+    doubtful = [mark for mark, strange in strangeness.items() if strange < _IN_COMPANY]
+    if len(guesses) > max(_CROWD, 5 * len(clear)):
+        # Fine print or speckled stone. Trying every cut and join there would only invent digits.
+        sure = {guess.mark for guess in guesses if guess.confidence > 0.99}
+        written = [mark for mark in written if mark in clear and mark in sure and strangeness[mark] < _ALONE]
+        doubtful = [mark for mark in doubtful if mark in sure or mark.height < 0.4 * hand.height]
+    return written + _in_company(doubtful, written), hand.height
 
 
 def _looks_like_ink(guess: Guess, paper: Picture, brightest: int) -> bool:
@@ -78,9 +61,8 @@ def _looks_like_ink(guess: Guess, paper: Picture, brightest: int) -> bool:
     on_sheet = mark.light(paper) > 0.4 * brightest and not mark.is_cut_off(paper)
     if guess.is_clear:
         return mark.grain < 0.2 and (on_sheet or mark.contrast > 8 * FAINTEST)
-    return (
-        on_sheet and mark.grain < 0.12 and mark.contrast > 4 * FAINTEST and mark.size > max(paper.shape) / 50
-    )
+    sizable = mark.size > max(paper.shape) / 50
+    return on_sheet and sizable and mark.grain < 0.12 and mark.contrast > 4 * FAINTEST
 
 
 def _usual_hand(guesses: list[Guess], paper: Picture) -> Hand:
@@ -113,9 +95,7 @@ def _strangeness(mark: Mark, hand: Hand, paper: Picture) -> float:
 def _in_company(candidates: list[Mark], written: list[Mark]) -> list[Mark]:
     """Those that stand in a row with written marks of their size, or all but touch one."""
     known = set(written)
-    left, top, right, bottom = (
-        np.array([(m.left, m.top, m.right, m.bottom) for m in written]).reshape(-1, 4).T
-    )
+    left, top, right, bottom = boxes(written).T
 
     def has_company(mark: Mark) -> bool:
         across = np.maximum(left - mark.right, mark.left - right) / (bottom - top)
@@ -126,24 +106,19 @@ def _in_company(candidates: list[Mark], written: list[Mark]) -> list[Mark]:
     return [mark for mark in candidates if mark not in known and has_company(mark)]
 
 
-def _frames(guesses: dict[Mark, Guess]) -> list[Mark]:
+def _frames(guesses: list[Guess]) -> set[Mark]:
     """The boxes and rings around digits."""
-    digits = [guess for guess in guesses.values() if guess.confidence > 0.5]
-    corners = np.array([_corners(guess.mark) for guess in digits]).reshape(-1, 4)
+    digits = [guess for guess in guesses if guess.confidence > 0.5]
+    inward = boxes([guess.mark for guess in digits]) * _INWARD
 
     def is_frame(mark: Mark) -> bool:
         inner = [
             guess.mark
-            for guess in (digits[i] for i in np.flatnonzero((corners > _corners(mark)).all(axis=1)))
+            for guess in (digits[i] for i in np.flatnonzero((inward > boxes([mark]) * _INWARD).all(axis=1)))
             if guess.mark.contrast > 0.5 * mark.contrast
             and (guess.mark.height > 0.3 * mark.height or (guess.is_clear and guess.label != "0"))
         ]
         filled = scipy.ndimage.binary_fill_holes(mark.ink) if inner else mark.ink
         return any(filled[int(other.y) - mark.top, int(other.x) - mark.left] for other in inner)
 
-    return list(filter(is_frame, guesses))
-
-
-def _corners(mark: Mark) -> tuple[int, int, int, int]:
-    """Four numbers that are all greater for a mark that lies inside this one."""
-    return mark.left, mark.top, -mark.right, -mark.bottom
+    return {guess.mark for guess in guesses if is_frame(guess.mark)}
