@@ -3,8 +3,9 @@
 import io
 import math
 import os
+import threading
 import warnings
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import IO, Any, TypeAlias
 
 import numpy as np
@@ -21,6 +22,8 @@ PictureSource: TypeAlias = str | os.PathLike[str] | bytes | IO[bytes] | Image.Im
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "PPM")
 _CHANNELS = ((), (2,), (3,), (4,))  # gray or color, with or without transparency
 _HEIC_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1")
+_HUGE = 25_000_000  # pixels; decoding more on every core at once could fill the memory
+_ONE_AT_A_TIME = threading.Lock()
 
 # Pillow warns of odd metadata, and of sizes below our own limit. `catch_warnings` is not safe with threads.
 warnings.filterwarnings("ignore", module=r"PIL\.", append=True)
@@ -43,7 +46,9 @@ def open_picture(source: PictureSource, name: str = "The picture") -> Picture:
 def _from_file(file: IO[bytes], name: str) -> Picture:
     formats = _heic_format(name) if file.read(12)[4:].startswith(_HEIC_BRANDS) else _FORMATS
     try:
-        return _from_image(Image.open(file, formats=formats), name)
+        image = Image.open(file, formats=formats)
+        with _ONE_AT_A_TIME if image.width * image.height > _HUGE else nullcontext():
+            return _from_image(image, name)
     except InputError:
         raise
     except Image.DecompressionBombError:

@@ -1,6 +1,6 @@
 """Bring any picture of a digit into MNIST's form.
 
-Its ink is found by `drawing`, `photo` or `closeup`, whichever first applies; then come `digit` and `fit`.
+Its ink is found by `drawing`, `closeup` or `photo`, whichever first applies; then come `digit` and `fit`.
 A picture that has the form already passes unchanged, so normalizing twice is normalizing once.
 """
 

@@ -5,9 +5,11 @@ import math
 from PIL import Image
 
 from melonink.ink.form import Picture
-from melonink.ink.marks import FAINTEST, Mark, find_marks, likeliest_marks, painted
+from melonink.ink.marks import FAINTEST, Mark, find_marks, join, likeliest_marks, painted
 from melonink.ink.paper import bare_paper, darkness, odds_of_light_ink, with_dark_ink
 from melonink.ink.rules import erase_rules, find_rules
+
+_MOST_PARTS = 30
 
 
 def pen_strokes(picture: Picture) -> Picture | None:
@@ -36,7 +38,11 @@ def pen_strokes(picture: Picture) -> Picture | None:
     is_tight = (level.any() or upright.any()) and largest.size > 0.75 * min(gray.shape)
     if is_tight or main.size < max(8, 4 * main.stroke):
         return None
-    return painted([mark for mark in marks if mark is main or _goes_with(mark, main, paper)], gray.shape)
+    parts = [main]
+    for mark in sorted(marks, key=lambda mark: max(mark.gaps(main)))[:_MOST_PARTS]:
+        if _goes_with(mark, main, paper) and max(mark.gaps(digit := join(parts))) < digit.size / 2:
+            parts.append(mark)
+    return painted(parts, gray.shape)
 
 
 def _merit(mark: Mark, paper: Picture) -> float:
@@ -46,8 +52,8 @@ def _merit(mark: Mark, paper: Picture) -> float:
 
 
 def _goes_with(mark: Mark, main: Mark, paper: Picture) -> bool:
-    """Close by, in the same ink and on the same paper."""
-    if max(mark.gaps(main)) > main.size / 2 or mark.is_cut_off(paper):
-        return False
-    alike = mark.contrast > main.contrast / 2 and mark.crispness > main.crispness / 2
-    return alike and mark.light(paper) > main.light(paper) / 2
+    """By the same pen and on the same paper."""
+    alike = (
+        min(mark.contrast / main.contrast, mark.crispness / main.crispness, mark.stroke / main.stroke) > 0.5
+    )
+    return alike and mark.light(paper) > main.light(paper) / 2 and not mark.is_cut_off(paper)

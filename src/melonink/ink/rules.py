@@ -8,7 +8,7 @@ from melonink.ink.marks import FAINTEST, enlarged
 from melonink.ink.sweep import along, around, longer_than
 
 _CELLS = 48  # a line is looked for on a copy so coarse that it is this many pixels long
-SLOPES = np.linspace(-0.24, 0.24, 15).tolist()  # up to 13°, in steps that such a line cannot slip between
+SLOPES = np.linspace(-0.24, 0.24, 19).tolist()  # up to 13°, in steps that such a line cannot slip between
 
 
 def find_rules(dark: Picture, length: float, *, level: bool) -> Picture:
@@ -38,8 +38,7 @@ def erase_rules(dark: Picture, level: Picture, upright: Picture, stroke: float) 
     if not rules.any():
         return dark
     thick = _without_thin(_without_thin(dark.T, upright.T).T, level)
-    one_rule = np.minimum(level, upright) == 0  # two are thick where they meet
-    kept = np.maximum(dark * (dark // 2 > rules), thick * (one_rule & (thick >= rules // 5 * 2)))
+    kept = np.maximum(dark * (dark // 2 > rules), thick * (thick >= rules // 5 * 2))
     # What is somewhat darker than the rule is ink too, if it continues a stroke that is as dark.
     near = around(kept, np.maximum, round(stroke))
     continues = (dark // 4 * 3 > rules) & (dark > near // 3 * 2) & (near > dark // 3 * 2)

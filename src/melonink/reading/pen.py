@@ -50,7 +50,8 @@ def _light_or_dark(image: Image.Image, judge: Judge) -> Pen:
     """If the tones leave it open, the side with more digits wins, and on a tight crop that with less ink."""
     odds, tones = odds_of_light_ink(image), np.asarray(image.convert("L"))
     mostly_dark = tones.mean() < tones.min() / 2 + tones.max() / 2
-    sides = [odds > 1, odds <= 1] if 1 / 6 < odds < 6 else [odds > 1]
+    may_be_light = mostly_dark or np.median(border(tones)) < tones.mean()
+    sides = [odds > 1, odds <= 1] if (1 / 6 if may_be_light else 1) < odds < 6 else [odds > 1]
     pens = [_measure(image, is_light, judge) for is_light in sides]
     return max(pens, key=lambda pen: pen.digits + 0.5 * (pen.fills and pen.is_light == mostly_dark))
 

@@ -40,7 +40,7 @@ def without_underlines(marks: list[Mark]) -> list[Mark]:
         if not above.any():
             parts.append(mark)
             continue
-        lines = straight_lines(mark.ink.T, 0.8 * height[above].max(), SLOPES[3:-3])
+        lines = straight_lines(mark.ink.T, 0.8 * height[above].max(), SLOPES[4:-4])
         rest = (mark.ink > 0) & (along(lines.T, np.maximum, 2) == 0)
         numbers, count = scipy.ndimage.label(rest, np.ones((3, 3)))
         parts += [mark.part(numbers == number) for number in range(1, count + 1)]

@@ -1,7 +1,7 @@
 """Leave out the words that are made of letters. On a crop, their o, l, S and g pass for digits.
 
-Evidence is in units of log-odds for a number against a word. Its weights were fitted to generated pages, with
-a lost number counting four times as much as an invented one.
+Evidence is in units of log-odds for a number against a word. Its weights were chosen on generated pages, with
+a lost digit counting four times as much as an invented one.
 """
 
 import math
@@ -13,7 +13,7 @@ from melonink.reading.choice import Choice
 from melonink.reading.judge import Guess
 from melonink.reading.result import SURE
 
-_SHAPES = {"1": -0.5, "0": 0.3, "5": 0.3, "9": 0.3}  # those that letters have too
+_SHAPES = {"1": -0.5, "0": 0.3, "5": 0.3, "6": 0.3, "9": 0.3}  # those that letters have too
 _OTHER_SHAPE = 1.5
 _LETTER = -5.0
 _BORDER = -1.5  # between a number and letters with no space, as in 5kg
