@@ -33,7 +33,7 @@ class Mark:
     """The darkness of its surroundings, as a share of its contrast: low on paper, high on wood or cloth."""
 
     def __post_init__(self) -> None:
-        self.height, self.width = self.ink.shape
+        self.height, self.width = map(int, self.ink.shape)
         self.bottom, self.right = self.top + self.height, self.left + self.width
         self.y, self.x = self.top + self.height / 2, self.left + self.width / 2
         self.size = max(self.height, self.width)
