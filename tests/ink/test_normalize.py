@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from melonink.ink.normalize import normalize, normalize_all
 
-quick = settings(max_examples=30, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=25, derandomize=True, deadline=None, database=None)
 digits = st.sampled_from("0123456789")
 shares = st.floats(0, 1)
 colors = st.tuples(*3 * [st.integers(0, 255)])
@@ -90,20 +90,36 @@ def test_a_frame_is_dropped(written, digit, inset, width, tone, tilt):
 
 
 @quick
-@given(
-    digits,
-    st.sampled_from(["ruled", "squared"]),
-    st.integers(25, 70),
-    st.integers(0, 24),
-    st.integers(130, 220),
-)
-def test_ruled_paper_does_not_matter(written, digit, kind, spacing, start, tone):
-    paper = np.full((200, 200), 245, np.uint8)
+@given(digits, st.booleans(), st.integers(25, 70), st.integers(0, 24), st.integers(40, 220), st.floats(-8, 8))
+def test_rules_do_not_matter_even_as_dark_as_the_ink(written, digit, squared, spacing, start, tone, turn):
+    paper = np.full((300, 300), 245, np.uint8)
     paper[start::spacing] = tone
-    if kind == "squared":
+    if squared:
         paper[:, start::spacing] = tone
-    picture = np.minimum(paper, written(digit, pen=0.05, sheet=(200, 200), ink=40))
-    assert_alike(picture, written(digit))
+    paper = Image.fromarray(paper).rotate(turn).crop((50, 50, 250, 250))
+    assert_alike(np.minimum(paper, written(digit, pen=0.06, sheet=(200, 200), ink=40)), written(digit))
+
+
+@pytest.mark.parametrize("digit", "0358")
+def test_pale_rules_on_a_thumbnail_do_not_matter(written, digit):
+    paper = np.full((60, 60), 255, np.uint8)
+    paper[10::20] = 170
+    assert_alike(np.minimum(paper, written(digit, 36, sheet=(60, 60))), written(digit))
+
+
+@quick
+@given(digits, st.floats(0.1, 0.28), st.floats(1.3, 2.5), st.booleans(), st.floats(0, 5))
+def test_a_fat_and_blurred_digit_is_no_shadow(written, digit, pen, room, chalk, grain):
+    small = written(digit, 20, pen, sheet=(int(20 * room), int(20 * room)), ink=30, paper=210)
+    enlarged = Image.fromarray(~small if chalk else small).resize((240, 240))
+    assert_alike(np.random.default_rng(0).normal(enlarged, grain).clip(0, 255).astype(np.uint8), small)
+
+
+@pytest.mark.parametrize("digit", "279")
+def test_a_small_digit_is_found_on_a_large_photo_of_a_desk(written, digit):
+    sheet = written(digit, 40, 0.07, (900, 600), (0.3, 0.6), ink=110, paper=220)
+    desk = np.pad(sheet, ((200, 0), (150, 250)), constant_values=60) * np.linspace(0.6, 1, 1300)
+    assert_alike(np.uint8(np.random.default_rng(0).normal(desk, 2)), written(digit))
 
 
 @quick

@@ -86,6 +86,13 @@ def test_every_way_of_drawing_gives_the_digit(bundled, written, how):
     assert [bundled.recognize(written(digit, **how)).label for digit in "0123457"] == list("0123457")
 
 
+@pytest.mark.parametrize("pen", [0.02, 0.2])
+def test_a_drawing_of_one_digit_is_not_read_as_a_page(bundled, written, monkeypatch, pen):
+    monkeypatch.delattr(type(bundled), "read")
+    pictures = [Image.fromarray(written(digit, 40, pen)).resize((280, 280)) for digit in "0235"]
+    assert [bundled.recognize(picture).label for picture in pictures] == list("0235")
+
+
 def test_a_large_shaded_photo_is_turned_upright(bundled, written, tmp_path):
     sheet = Image.fromarray(written("6", 150, 0.04, (1000, 750), (0.7, 0.4), ink=50, paper=160))
     light = np.where(np.add.outer(np.arange(750), np.arange(1000)) < 900, 0.55, 1)
@@ -123,6 +130,7 @@ def declaring(side):
     return content[:12] + header + struct.pack(">I", zlib.crc32(header)) + content[33:]
 
 
+@pytest.mark.filterwarnings("ignore:Image size")
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -16,6 +16,7 @@ LETTERS = {  # strokes in a box of side 1
     "W": [[(0, 0), (0.2, 1), (0.45, 0.2), (0.7, 1), (0.9, 0)]],
     "=": [[(0, 0.35), (0.7, 0.35)], [(0, 0.65), (0.7, 0.65)]],
     "-": [[(0, 0.52), (0.45, 0.5)]],
+    "~": [[(0, 0.66), (0.07, 0.66)]],  # a hasty dash
     ".": [[(0.04, 0.93), (0.06, 0.96)]],
     ",": [[(0.12, 0.88), (0.1, 1.03), (0, 1.18)]],
 }
@@ -75,10 +76,8 @@ def write_page(glyphs, text, height=60, gap=0.2, seed=0, pen=0.11):
                 strokes = [np.array(stroke) * height for stroke in LETTERS.get(sign, [])]
                 width = int(max((stroke[:, 0].max() for stroke in strokes), default=0.9 * height))
                 for stroke in strokes:
-                    for point in np.linspace(stroke[:-1], stroke[1:], height).reshape(-1, 2) + np.array(
-                        [x, y]
-                    ):
-                        ImageDraw.Draw(ink).circle(point.tolist(), pen * height / 2, 255)
+                    for point in np.linspace(stroke[:-1], stroke[1:], height // 2).reshape(-1, 2):
+                        ImageDraw.Draw(ink).circle((x + point[0], y + point[1]), pen * height / 2, 255)
             x += width + round(gap * height)
         right = max(right, x)
     return Page(ink.crop((0, 0, right + height, ink.height)), boxes, height)

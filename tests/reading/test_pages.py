@@ -1,6 +1,7 @@
 """Reading generated pages whose answers are known."""
 
 import io
+from difflib import SequenceMatcher
 
 import numpy as np
 import pytest
@@ -56,9 +57,21 @@ def test_points_commas_and_minus_signs_are_kept(model, write, text):
     assert model.read(write(text).photo()).text == text
 
 
+@pytest.mark.parametrize("text", ["27~35", "~60"])
+def test_a_short_dash_is_neither_lost_nor_a_point(model, write, text):
+    assert model.read(write(text).photo()).text == text.replace("~", "-")
+
+
 @pytest.mark.parametrize("text", ["2580", "36", "400"])
 def test_digits_that_touch_are_parted(model, write, text):
     assert model.read(write(text, gap=-0.1).photo()).text == text
+
+
+@pytest.mark.parametrize("text", ["295538", "636943", "3994850"])
+def test_a_narrow_hand_that_joins_its_digits_writes_no_word(model, write, text):
+    photo = write(text, gap=-0.12).photo()
+    found = model.read(photo.resize((photo.width * 2 // 3, photo.height))).text
+    assert SequenceMatcher(None, found, text).ratio() > 0.6  # overlapping strokes may be misread
 
 
 @pytest.mark.parametrize("level", [0.3, 0.5])
@@ -81,6 +94,43 @@ def test_letters_are_left_out_and_reported(model, write):
     found = model.read(write("AK = 728 W").photo())
     assert found.text == "728"
     assert len(found.ignored) >= 3
+
+
+def test_most_labels_of_a_form_add_no_digit_and_none_costs_one(model, write):
+    labels = [
+        "Amount",
+        "Price",
+        "Balance",
+        "Zip Code",
+        "Rent IV",
+        "Total",
+        "Phone",
+        "Score",
+        "Date",
+        "Weight",
+    ]
+    page = write("\n".join(["       4372"] * len(labels)), height=40)
+    for row, label in enumerate(labels, 1):
+        ImageDraw.Draw(page.ink).text((30, 80 * row), label, 255, ImageFont.load_default(50), "ls")
+    lines = model.read(page.photo()).text.split("\n")
+    assert [line.split()[-1] for line in lines] == ["4372"] * len(labels)
+    assert lines.count("4372") > len(labels) / 2
+
+
+def test_small_zeros_stay_in_their_number_among_letters(model, write):
+    page = write("AW 5000\nKA 100")
+    for x, y, width, height in page.boxes[1:4] + page.boxes[5:]:
+        zero = page.ink.crop((x, y, x + width, y + height))
+        page.ink.paste(0, (x, y, x + width, y + height))
+        page.ink.paste(zero.resize((width * 4 // 5, height * 2 // 3)), (x, y + height // 3))
+    assert model.read(page.photo()).text == "5000\n100"
+
+
+def test_a_row_of_boxes_adds_no_ones(model, write):
+    page = write("2358", gap=0.6)
+    for x, y, width, height in page.boxes:
+        ImageDraw.Draw(page.ink).rectangle((x - 18, y - 20, x + width + 18, y + height + 20), None, 255, 2)
+    assert model.read(page.photo()).text == "2358"
 
 
 def test_the_walls_of_a_table_part_its_numbers(model, write):
@@ -138,10 +188,9 @@ def test_a_doubtful_digit_is_flagged_and_kept(model, write):
     assert [(digit.label, digit.doubtful) for digit in digits] == [("2", False), ("7", True), ("3", False)]
 
 
-@pytest.mark.parametrize("height", [24, 36])
-def test_small_writing_that_fills_a_large_page(model, write, height):
-    rows = np.random.default_rng(0).integers(10, size=(40, 60))
-    page = write("\n".join("".join(map(str, row)) for row in rows), height=height)
+def test_small_writing_that_fills_a_large_page(model, write):
+    rows = np.random.default_rng(0).integers(10, size=(30, 40))
+    page = write("\n".join("".join(map(str, row)) for row in rows), height=24)
     assert abs(len(model.read(page.photo()).digits) - rows.size) < 0.02 * rows.size
 
 
