@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy
+from numpy.typing import NDArray
 
 from melonink.ink.form import Picture
 from melonink.ink.marks import FAINTEST, Mark, boxes, weighted_quantile
@@ -49,9 +50,11 @@ def find_writing(marks: list[Mark], paper: Picture, judge: Judge) -> tuple[list[
     doubtful = [mark for mark, strange in strangeness.items() if strange < _IN_COMPANY]
     if len(guesses) > max(_CROWD, 5 * len(clear)):
         # Fine print or speckled stone. Trying every cut and join there would only invent digits.
-        sure = {guess.mark for guess in guesses if guess.confidence > 0.99}
-        written = [mark for mark in written if mark in clear and mark in sure and strangeness[mark] < _ALONE]
-        doubtful = [mark for mark in doubtful if mark in sure or mark.height < 0.4 * hand.height]
+        sure = {guess.mark: guess.label for guess in guesses if guess.confidence > 0.99}
+        letters = boxes([guess.mark for guess in guesses if guess.mark not in sure])
+        written = [m for m in sure if m in clear and strangeness[m] < _ALONE]
+        written = [mark for mark in written if (_gaps(mark, letters).max(axis=0) > mark.height / 2).all()]
+        doubtful = [mark for mark in doubtful if sure.get(mark) == "1" or mark.height < 0.4 * hand.height]
     return written + _in_company(doubtful, written), hand.height
 
 
@@ -94,16 +97,21 @@ def _strangeness(mark: Mark, hand: Hand, paper: Picture) -> float:
 
 def _in_company(candidates: list[Mark], written: list[Mark]) -> list[Mark]:
     """Those that stand in a row with written marks of their size, or all but touch one."""
-    known = set(written)
-    left, top, right, bottom = boxes(written).T
+    known, places = set(written), boxes(written)
+    heights = places[:, 3] - places[:, 1]
 
     def has_company(mark: Mark) -> bool:
-        across = np.maximum(left - mark.right, mark.left - right) / (bottom - top)
-        down = np.maximum(top - mark.bottom, mark.top - bottom) / (bottom - top)
-        alike = (abs(np.log((bottom - top) / mark.height)) < 0.5) & (down < -0.3) & (across < 2)
+        across, down = _gaps(mark, places) / heights
+        alike = (abs(np.log(heights / mark.height)) < 0.5) & (down < -0.3) & (across < 2)
         return bool((alike | (np.maximum(across, down) < 0.15)).any())
 
     return [mark for mark in candidates if mark not in known and has_company(mark)]
+
+
+def _gaps(mark: Mark, places: NDArray[np.intp]) -> NDArray[np.intp]:
+    """`Mark.gaps` to many boxes at once, as (2, n)."""
+    left, top, right, bottom = places.T
+    return np.maximum((left - mark.right, top - mark.bottom), (mark.left - right, mark.top - bottom))
 
 
 def _frames(guesses: list[Guess]) -> set[Mark]:
