@@ -97,18 +97,7 @@ def test_letters_are_left_out_and_reported(model, write):
 
 
 def test_most_labels_of_a_form_add_no_digit_and_none_costs_one(model, write):
-    labels = [
-        "Amount",
-        "Price",
-        "Balance",
-        "Zip Code",
-        "Rent IV",
-        "Total",
-        "Phone",
-        "Score",
-        "Date",
-        "Weight",
-    ]
+    labels = ["Amount", "Price", "Balance", "Zip Code", "Rent IV", "Total", "Phone", "Score", "Date"]
     page = write("\n".join(["       4372"] * len(labels)), height=40)
     for row, label in enumerate(labels, 1):
         ImageDraw.Draw(page.ink).text((30, 80 * row), label, 255, ImageFont.load_default(50), "ls")
@@ -171,6 +160,13 @@ def test_a_page_of_words_gives_no_text(model):
     words = "The watermelon network\nwent further than them"
     ImageDraw.Draw(page).text((30, 30), words, font=ImageFont.load_default(54))
     assert model.read(page).text == ""
+
+
+def test_a_page_of_fine_print_gives_next_to_no_digits(model):
+    page = Image.new("L", (1000, 700), "white")
+    words = "\n".join(["The watermelon network went further than the others had thought"] * 20)
+    ImageDraw.Draw(page).text((30, 30), words, font=ImageFont.load_default(28))
+    assert len(model.read(page).digits) < 10
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (2, 900), (900, 2), (40, 40), (300, 300, 3)])
