@@ -27,11 +27,11 @@ def read(
 
     A file that cannot be read is reported, the others are answered, and the exit status is 1.
     """
-    from melonink import data, files
+    from melonink import data, display, files
     from melonink.data.names import has_picture_suffix
     from melonink.ink.decode import open_picture
     from melonink.model import load
-    from melonink.reading.pictures import annotated, as_jpeg
+    from melonink.reading.pictures import annotated
 
     def pictures_in(folder: str) -> list[str]:
         return list(filter(has_picture_suffix, data.files_in(folder)))
@@ -46,7 +46,7 @@ def read(
             raise InputError(f"{source} holds no pictures; name a folder of PNG or JPEG files.")
         picture = open_picture(source)
         reading = model.read(picture)
-        return reading, as_jpeg(annotated(picture, reading)) if annotate else b""
+        return reading, display.encoded(annotated(picture, reading), "jpeg", quality=88) if annotate else b""
 
     for source, (reading, copy) in terminal.answers(read_one, sources, "Reading"):
         if as_json:

@@ -1,7 +1,5 @@
 """A reading, drawn over its picture."""
 
-import io
-
 from PIL import Image, ImageDraw, ImageFont
 
 from melonink.ink.form import Picture
@@ -28,9 +26,3 @@ def annotated(picture: Picture, reading: Reading) -> Image.Image:
         place, font = (x, max(size, y - 2 * width)), ImageFont.load_default(size)
         pen.text(place, label, color, font, "ls", stroke_width=size // 12, stroke_fill="white")
     return image
-
-
-def as_jpeg(image: Image.Image) -> bytes:
-    file = io.BytesIO()
-    image.save(file, "JPEG", quality=88)
-    return file.getvalue()
