@@ -464,3 +464,10 @@ def test_files_that_were_joined_may_repeat_the_mark_but_not_change_the_encoding(
     path.write_bytes(part.encode() * 2 + part.encode("gbk"))
     with pytest.raises(InputError, match="changes its encoding midway"):
         data.load(path)
+
+
+@pytest.mark.parametrize("cell", ["", "NaN", "NA", "n/a", "-inf", "#N/A", "#DIV/0!", "#NAME?", "NULL"])
+def test_a_cell_without_a_value_never_becomes_a_class(cell, rows, tmp_path):
+    (path := tmp_path / "a.csv").write_text(text([HEADER, *rows[:3], [cell, *rows[3][1:]], *rows[4:]]))
+    with pytest.raises(InputError, match="line 5: the label is missing"):
+        data.load(path)

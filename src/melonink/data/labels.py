@@ -21,7 +21,8 @@ LABEL_NAME = re.compile(
 _NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,][0-9]*)?([eE][-+]?0*[0-9])?")
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９", "0123456789")  # as a Chinese keyboard types them
 _QUOTED = re.compile(r"^b?'([0-9]+)'$")  # OpenML's labels, and bytes as pandas writes them
-_MISSING = ("", "nan", "NaN", "NA", "<NA>", "#N/A", "None", "NULL")
+# As NumPy, R, pandas, databases and spreadsheets write that a cell has no value.
+_MISSING = re.compile(r"|nan|NaN|-?[Ii]nf(inity)?|NA|<NA>|#?N/A|n/a|None|NULL|#[A-Z/0]+[!?]")
 
 
 def class_name(label: object) -> str:
@@ -31,7 +32,7 @@ def class_name(label: object) -> str:
     text = _QUOTED.sub(r"\1", text.translate(_FULL_WIDTH))
     if _NUMBER.fullmatch(text) and (value := float(text.replace(",", "."))).is_integer():
         return str(int(value))
-    return "" if text in _MISSING else text
+    return "" if _MISSING.fullmatch(text) else text
 
 
 def in_order(classes: Iterable[str]) -> tuple[str, ...]:
