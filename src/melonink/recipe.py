@@ -32,7 +32,6 @@ RANGES = {
     "validation": (0, 0.9),
     "patience": (0, 100_000),
     "augment": (0, 3),
-    "rescanned": (0, 1_000_000),
     "generated": (0, 1_000_000),
     "clutter": (0, 1_000_000),
     "seed": (0, 2**63 - 1),
@@ -61,7 +60,6 @@ class Recipe:
     validation: float = 0.0  # the share of each class that is held out and scored after every epoch
     patience: int = 0  # stop after this many epochs with no lower loss, and keep the best; 0 never stops
     augment: float = 0.0  # how strongly pictures are distorted; True is 1
-    rescanned: int = 0  # how many copies to add as another pen and a poorer scanner would give them
     generated: int = 0  # how many digits to add in styles that MNIST lacks
     clutter: int = 0  # how many non-digits to add; any at all give the model a "not a digit" score
     seed: int = 0

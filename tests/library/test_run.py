@@ -21,7 +21,6 @@ EVERYTHING = Recipe(
     validation=0.2,
     patience=1,
     augment=1,
-    rescanned=32,
     generated=32,
     clutter=32,
 )

@@ -68,18 +68,12 @@ def split(examples: Examples, share: float, rng: np.random.Generator) -> tuple[I
 def with_extras(
     examples: Examples, training: Indices, recipe: Recipe, rng: np.random.Generator
 ) -> tuple[Examples, Indices]:
-    """Add the recipe's rescanned, generated and clutter pictures for training. Held-out ones lend no ink."""
-    if not (recipe.rescanned or recipe.generated or recipe.clutter):
+    """Add the recipe's generated digits and clutter to the training part. Held-out digits lend no ink."""
+    if not recipe.generated and not recipe.clutter:
         return examples, training
     if not examples.ink or (recipe.generated and not set(DIGITS) <= set(examples.classes)):
-        raise InputError("rescanned, generated and clutter suit only handwritten 0 to 9; set them to 0.")
+        raise InputError("Generated digits and clutter suit only handwritten 0 to 9; set both to 0.")
     inputs, labels = [examples.inputs], [examples.labels]
-    if recipe.rescanned:
-        from melonink.ink import scans
-
-        originals = np.resize(rng.permutation(training), recipe.rescanned)
-        inputs.append(scans.rescan(examples.inputs[originals], rng))
-        labels.append(examples.labels[originals])
     if recipe.generated:
         from melonink.ink import styles
 

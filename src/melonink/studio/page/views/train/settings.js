@@ -69,7 +69,7 @@ export function settingFields(choices, change) {
   ];
   const more = [
     ...["optimizer", "loss", "schedule"].map(choice),
-    ...["warmup", "weight_decay", "validation", "patience", "epoch_size", "rescanned", "generated", "clutter", "seed"]
+    ...["warmup", "weight_decay", "validation", "patience", "epoch_size", "generated", "clutter", "seed"]
       .map((name) => number(name)),
     ...["layer_rates", "start_range"].map(numbers),
     ...["shuffle", "bias_momentum"].map(flag),
