@@ -126,8 +126,8 @@ def backward(layer: BatchNormBuffers, batch: Batch, job: Job, begin: int, end: i
 
 
 def add_batchnorm(plan: Plan, layer: BatchNorm, source: Source, x: Signal) -> Signal:
-    has_backward = x.wants_deltas or plan.optimizer is not None  # which needs x again
-    y = plan.signal(x.shape, x.pitch, True) if has_backward else output_like(plan, x)
+    # A backward pass needs x again, so only without one may y take its place.
+    y = plan.signal(x.shape, x.pitch, True) if plan.has_backward(x) else output_like(plan, x)
     scale, shift = (add_tensor(plan, source, name, x.pitch) for name in ("scale", "shift"))
     mean, variance = (
         add_tensor(plan, source, name, x.pitch, learns=False).values for name in ("mean", "variance")

@@ -118,7 +118,7 @@ def add_maps(
 ) -> tuple[ConvBuffers, Signal]:
     """Add the forward pass, and let the weights learn from the gradients that the shards will leave."""
     height, width, _ = shape = layer.output_shape(x.shape)
-    wants_deltas = x.wants_deltas or plan.optimizer is not None
+    wants_deltas = plan.has_backward(x)
     y = plan.signal(shape, whole_vectors(layer.channels), wants_deltas and not pooled)
     if layer.same:
         x = add_margin(plan, x, layer.size - 1)

@@ -63,7 +63,7 @@ def _list_winners(layer: ConvPoolBuffers, job: Job, begin: int, end: int) -> Non
 
 def add_conv_pool(plan: Plan, conv: Conv, pool: Pool, source: Source, x: Signal) -> Signal:
     shape = pool.output_shape(conv.output_shape(x.shape))
-    y = plan.signal(shape, whole_vectors(conv.channels), x.wants_deltas or plan.optimizer is not None)
+    y = plan.signal(shape, whole_vectors(conv.channels), plan.has_backward(x))
     common, maps = add_maps(plan, conv, source, x, y)
     # Column by column: neighboring winners then add to different places, and need not wait for each other.
     run = grid((common.run // LANES, LANES))

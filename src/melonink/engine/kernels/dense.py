@@ -157,7 +157,7 @@ def add_dense(plan: Plan, layer: Dense, source: Source, x: Signal) -> Signal:
 def dense_output(plan: Plan, layer: Dense, x: Signal) -> Signal:
     width = whole_vectors(layer.units)
     pitch = width + 16 * (width % 128 == 0)  # rows a power of two apart would compete for the same cache sets
-    return plan.signal((layer.units,), pitch, x.wants_deltas or plan.optimizer is not None)
+    return plan.signal((layer.units,), pitch, plan.has_backward(x))
 
 
 def add_weights(

@@ -92,6 +92,10 @@ class Plan:
         size = self.capacity * stride + LANES  # a patch's last vector may reach past the last example
         return Signal(shape, pitch, stride, floats(size), floats(size * wants_deltas), wants_deltas)
 
+    def has_backward(self, x: Signal) -> bool:
+        """Whether deltas must reach a layer with tensors that takes x: to learn from, or to hand on."""
+        return x.wants_deltas or self.optimizer is not None
+
     def add_backward(self, *calls: Call) -> None:
         """Layers are added first to last, and their backward passes run last to first."""
         self.backward[:0] = calls
