@@ -85,7 +85,7 @@ def _example(file: Path, model: "Model") -> tuple["NDArray[np.uint8]", str | Non
 
 def _show_digit(image: "NDArray[np.uint8]") -> None:
     """A character is twice as tall as wide, so it stands for two pixels."""
-    for row in image.reshape(14, 2, 28).mean(axis=1):
+    for row in image.reshape(-1, 2, image.shape[1]).mean(axis=1):
         if row.any():
             terminal.say("".join(" .:+#"[int(shade) * 5 // 256] for shade in row).rstrip())
 

@@ -20,13 +20,18 @@ VISIBLE = 0.25  # weaker ink is the fringe of a mark, and no mark by itself
 _THIN, _FAT = 2.2, 3.2  # most of MNIST's strokes lie between these widths, in pixels
 
 
+def as_ink(picture: NDArray[Any]) -> Ink:
+    """Light ink on black, as shares of its strongest. A blank stays zeros."""
+    return np.asarray(np.divide(picture, picture.max() or 1, dtype=np.float32, order="C"))
+
+
 def fit_all(pictures: NDArray[Any] | list[NDArray[Any]]) -> NDArray[np.uint8]:
     """Light ink on black, of any size and strength, as (n, 28, 28)."""
     forms = np.zeros((len(pictures), SIDE, SIDE), np.uint8)
     for picture, form in zip(pictures, forms, strict=True):
-        if not (strongest := picture.max()):
+        if not picture.any():
             continue
-        ink = np.divide(picture, strongest, dtype=np.float32, order="C")
+        ink = as_ink(picture)
         (top, bottom, y), (left, right, x) = _place(ink)
         length = max(bottom - top, right - left)
         width = stroke_width(ink) * BOX / length

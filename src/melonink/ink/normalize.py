@@ -14,7 +14,7 @@ from PIL import Image
 from melonink.ink.closeup import is_closeup, lift_ink
 from melonink.ink.digit import keep_digit
 from melonink.ink.drawing import drawn_ink
-from melonink.ink.fit import Ink, fit_all
+from melonink.ink.fit import Ink, as_ink, fit_all
 from melonink.ink.form import BOX, SIDE, THUMBNAIL, Picture, has_mnist_form, span
 from melonink.ink.photo import pen_strokes
 
@@ -72,7 +72,7 @@ def plain_ink(picture: Picture) -> Ink | None:
     """All the ink of a drawing or a close-up, on a smaller copy; None if there is more to the picture."""
     small = _shrink(picture, _PLAIN_SIDE)
     if (drawn := drawn_ink(small)) is not None:
-        return _shares(drawn)
+        return as_ink(drawn)
     [ink] = lift_ink(_clearest_channel(small)[None])
     return ink if is_closeup(ink) else None
 
@@ -83,12 +83,8 @@ def _digit_on(picture: Picture) -> Ink:
     if ink is None:
         small = _shrink(picture, _PHOTO_SIDE)
         strokes = pen_strokes(small)
-        ink = lift_ink(_clearest_channel(small)[None])[0] if strokes is None else _shares(strokes)
+        ink = lift_ink(_clearest_channel(small)[None])[0] if strokes is None else as_ink(strokes)
     return np.asarray(keep_digit(ink[None])[0])
-
-
-def _shares(ink: Picture) -> Ink:
-    return np.asarray(np.divide(ink, ink.max() or 1, dtype=np.float32))
 
 
 def _clearest_channel(picture: Picture) -> Picture:

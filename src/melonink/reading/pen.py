@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from melonink.ink.drawing import drawn_ink
-from melonink.ink.fit import stroke_width
+from melonink.ink.fit import as_ink, stroke_width
 from melonink.ink.marks import likeliest_marks, weighted_quantile
 from melonink.ink.paper import border, odds_of_light_ink, with_dark_ink
 from melonink.reading.judge import Judge
@@ -31,7 +31,7 @@ class Pen:
 def find_pen(image: Image.Image, judge: Judge) -> Pen:
     survey = reduced(image, _SURVEY_PIXELS)
     if survey is image and (drawn := drawn_ink(np.asarray(image))) is not None and drawn.any():
-        width = stroke_width(np.divide(drawn, drawn.max(), dtype=np.float32)) / image.width
+        width = stroke_width(as_ink(drawn)) / image.width
         gray = np.asarray(image.convert("L"))
         return Pen(width, is_light=gray.mean() > np.median(border(gray)), digits=1)
     pen = _light_or_dark(survey, judge)

@@ -13,6 +13,7 @@ from melonink import data
 from melonink.display import data_url
 from melonink.errors import InputError
 from melonink.ink.decode import open_picture
+from melonink.ink.form import SIDE
 from melonink.ink.normalize import normalize
 from melonink.limits import MAX_IMPORTED_DRAWINGS
 from melonink.studio.state import CurrentStudio
@@ -93,4 +94,4 @@ def _thumbnail(path: Path) -> Json:
         picture = open_picture(path)
     except (InputError, OSError) as error:
         return {"picture": None, "damage": str(error)}
-    return {"picture": data_url(picture if picture.shape == (28, 28) else normalize(picture))}
+    return {"picture": data_url(picture if picture.shape == (SIDE, SIDE) else normalize(picture))}
